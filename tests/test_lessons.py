@@ -102,6 +102,7 @@ def test_imports_run_one_way():
         "practice": 3,
         "course": 5,
         "hosting": 5,
+        "workshop": 6,
         "cli": 6,
         "__main__": 7,
     }

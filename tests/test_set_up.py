@@ -1,14 +1,14 @@
-"""run.py against a stand-in for pip, so that no index is contacted; and the real wheel."""
+"""run.py against a stand-in for pip, so that no index is contacted. tests/installs installs for real."""
 
 import importlib.util
-import os
 import shutil
 import subprocess
 import sys
-import zipfile
 from pathlib import Path
 
 import pytest
+
+from gotchalab.workshop.wheels import SYSTEMS
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -18,7 +18,7 @@ def run(tmp_path, monkeypatch):
     spec = importlib.util.spec_from_file_location("run", ROOT / "run.py")
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
-    module.VENV = tmp_path / ".venv"
+    module.VENV, module.WHEELS = tmp_path / ".venv", tmp_path / "wheels"
     module.calls, module.status = [], lambda command: 0
 
     def call(command, **_):
@@ -28,7 +28,7 @@ def run(tmp_path, monkeypatch):
             Path(module.python()).parent.mkdir(parents=True)
             Path(module.python()).touch()
             return 0
-        module.calls.append(" ".join(command[6:]))
+        module.calls.append(" ".join(command[7:]))
         return module.status(module.calls[-1])
 
     monkeypatch.setattr(subprocess, "call", call)
@@ -66,25 +66,34 @@ def test_an_unfinished_install_is_finished_by_the_next_run(run, status, rebuilt)
     assert run.calls == ["venv"] * rebuilt + ["torch==2.13.0+cpu", "--editable ."]
 
 
-def test_the_wheel_works_outside_the_checkout(tmp_path):
-    subprocess.run(
-        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True
-    )
-    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
-        wheel.extractall(tmp_path / "site")
-    script = """
-from pathlib import Path
-from gotchalab import course, shipped
-from gotchalab.aliasing import lesson
-from gotchalab.hosting import copies, lab, server
-assert shipped.DATA.is_relative_to(Path.cwd())
-assert (lab._SETTINGS / "overrides.json").exists() and list(server._SHARE.rglob("*.j2"))
-copies.update(Path("mine"))
-print(lesson.gallery(), course.overview())
-"""
-    environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
-    told = subprocess.run(
-        [sys.executable, "-c", script], cwd=tmp_path, env=environment, capture_output=True, check=True
-    )
-    assert b"they share memory" in told.stdout
-    assert (tmp_path / "mine/01_list_aliasing.ipynb").exists()
+@pytest.mark.parametrize(("pins", "torch"), [("a==1 torch==2.13.0+cpu", ["torch==2.13.0"]), ("a==1", [])])
+def test_gathered_wheels_are_used_with_no_index(run, pins, torch):
+    run.WHEELS.mkdir()
+    (run.WHEELS / "{}-{}.{}.txt".format(run.system(), *sys.version_info)).write_text(pins)
+    run.set_up("")
+    assert run.calls[1:] == [f"--no-index --find-links wheels {what}" for what in (*torch, "--editable .")]
+
+
+def test_wheels_for_another_laptop_are_named_and_passed_over(run, capsys):
+    run.WHEELS.mkdir()
+    (run.WHEELS / "windows-3.99.txt").touch()
+    run.set_up("")
+    assert run.calls == ["venv", "torch==2.13.0+cpu", "--editable ."]
+    assert "wheels/ is for windows-3.99, but this is linux" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("platform", "build", "chip", "name"),
+    [
+        ("linux", "linux-aarch64", "aarch64", "linux-arm"),
+        ("darwin", "macosx-10.13-universal2", "arm64", "mac"),
+        ("darwin", "macosx-10.13-universal2", "x86_64", "mac-intel"),
+        ("win32", "win-amd64", "ARM64", "windows"),
+        ("win32", "win-arm64", "ARM64", "windows-arm"),
+    ],
+)
+def test_a_laptop_finds_its_own_name(run, monkeypatch, platform, build, chip, name):
+    monkeypatch.setattr(sys, "platform", platform)
+    monkeypatch.setattr(run.sysconfig, "get_platform", lambda: build)
+    monkeypatch.setattr(run.platform, "machine", lambda: chip)
+    assert run.system() == name in SYSTEMS

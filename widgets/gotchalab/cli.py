@@ -5,6 +5,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from gotchalab import shipped
+
 
 def main(arguments: Sequence[str] | None = None) -> None:
     options = _parser().parse_args((sys.argv[1:] if arguments is None else arguments) or ["lab"])
@@ -28,10 +30,24 @@ def main(arguments: Sequence[str] | None = None) -> None:
             from gotchalab.hosting.site import export
 
             print(f"Open {export(options.folder.expanduser())}")
+        elif options.command == "doctor":
+            from gotchalab.workshop.doctor import examine
+
+            sys.exit(examine(options.folder.expanduser()))
+        elif options.command == "report":
+            from gotchalab.workshop.report import report
+
+            report([path.expanduser() for path in options.files], options.to.expanduser())
+        elif options.command == "hub-user":
+            from gotchalab.hosting.lab import open_for_hub
+
+            open_for_hub(options.folder.expanduser())
         else:
             from gotchalab.hosting.refresh import refresh
+            from gotchalab.workshop.notes import write_notes
 
             refresh()
+            write_notes()
     except ValueError as error:
         sys.exit(f"gotchalab: {error}")
 
@@ -42,7 +58,6 @@ def _parser() -> argparse.ArgumentParser:
     )
     commands = parser.add_subparsers(dest="command", required=True)
     lab = commands.add_parser("lab", help="open your own copies of the lessons in JupyterLab (the default)")
-    lab.add_argument("folder", nargs="?", type=Path, default=_default_folder(), help="default: %(default)s")
     serve = commands.add_parser("serve", help="show the lessons as web pages")
     serve.add_argument("--host", default="127.0.0.1", metavar="ADDRESS", help="default: this machine only")
     serve.add_argument(
@@ -61,14 +76,27 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument(
             "--no-browser", action="store_true", help="print the address instead of opening it"
         )
-    commands.add_parser("refresh", help="for authors: remake the recordings, stored outputs and stills")
+    doctor = commands.add_parser("doctor", help="check that this machine is ready for the lessons")
+    report = commands.add_parser("report", help="sum up learners' progress files as a page and a CSV")
+    report.add_argument(
+        "files", nargs="+", type=Path, metavar="FILE", help="a progress file, or a folder of them"
+    )
+    report.add_argument("--to", type=Path, default=Path(), metavar="FOLDER", help="default: this folder")
+    hub = commands.add_parser("hub-user", help="for JupyterHub: start one learner's JupyterLab")
+    # A checkout has one folder of copies, wherever the command is run from.
+    here = shipped.CHECKOUT or Path()
+    for command, place in ((lab, here), (doctor, here), (hub, Path("~"))):
+        command.add_argument(
+            "folder",
+            nargs="?",
+            type=Path,
+            default=place / "my-lessons",
+            help="for the copies; default: %(default)s",
+        )
+    commands.add_parser(
+        "refresh", help="for authors: remake the recordings, stored outputs, stills and teaching notes"
+    )
     return parser
-
-
-def _default_folder() -> Path:
-    """A checkout has one folder of copies, wherever the command is run from."""
-    checkout = Path(__file__).resolve().parents[2]
-    return (checkout if (checkout / "run.py").is_file() else Path()) / "my-lessons"
 
 
 def _port(text: str) -> int:

@@ -1,13 +1,10 @@
 """The start page's view: every lesson, what is done, and what is next."""
 
-import importlib
-import json
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from IPython.display import display
 
-from gotchalab import shipped
+from gotchalab.hosting import notebooks
 from gotchalab.player import assets
 from gotchalab.practice import Exercise, Prediction, progress, progress_format
 from gotchalab.practice.panel import STATIC, Panel
@@ -25,14 +22,6 @@ def overview() -> Any:
     links = " · ".join(f"[{about['title']}]({path.as_posix()})" for path, about, _ in view._lessons)
     display({"text/markdown": f"**Open a lesson:** {links}"}, raw=True)
     return view
-
-
-def _tasks(notebook: dict[str, Any]) -> list[Prediction | Exercise]:
-    """A lesson's predictions and exercises, in the order in which its notebook uses them."""
-    module = importlib.import_module(notebook["metadata"]["gotchalab"]["module"])
-    code = "\n".join("".join(cell["source"]) for cell in notebook["cells"] if cell["cell_type"] == "code")
-    tasks = {name: task for name, task in vars(module).items() if isinstance(task, Prediction | Exercise)}
-    return [tasks[name] for name in sorted(tasks, key=lambda name: code.index(f"lesson.{name}."))]
 
 
 def _status(task: Prediction | Exercise, document: Document) -> dict[str, Any]:
@@ -59,12 +48,7 @@ class _Overview(Panel):
     _esm = assets.script(STATIC / "course.js")
 
     def __init__(self) -> None:
-        books = {path: json.loads((shipped.NOTEBOOKS / path).read_bytes()) for path in shipped.notebooks()}
-        self._lessons = [
-            (path, book["metadata"]["gotchalab"], _tasks(book))
-            for path, book in books.items()
-            if path != Path(shipped.START)
-        ]
+        self._lessons = [(path, about, notebooks.tasks(path)) for path, about in notebooks.lessons().items()]
         self._notice = ""
         super().__init__()
 

@@ -5,6 +5,7 @@ from pathlib import Path
 _PACKAGE = Path(__file__).resolve().parent
 _ROOT = _PACKAGE if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parents[1]
 
+CHECKOUT = _ROOT if (_ROOT / "run.py").is_file() else None
 NOTEBOOKS = _ROOT / "notebooks"
 DATA = _ROOT / "data"
 START = "00_start_here.ipynb"

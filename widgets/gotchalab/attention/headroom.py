@@ -15,10 +15,14 @@ _SAFE_SHARE = 0.7
 
 
 def spare_bytes() -> int:
+    return int(free_bytes() * _SAFE_SHARE)
+
+
+def free_bytes() -> int:
     """psutil sees the whole machine, while a hub or Binder gives a learner only a slice of it."""
     free = [psutil.virtual_memory().available]
     for limit, statistics, used in _FILES:
         with suppress(OSError, ValueError, KeyError):  # no such version, or the limit is "max"
             figures = dict(line.split() for line in (_CGROUP / statistics).read_text().splitlines())
             free.append(int((_CGROUP / limit).read_text()) - int(figures[used]))
-    return int(max(min(free), 0) * _SAFE_SHARE)
+    return max(min(free), 0)

@@ -1,5 +1,6 @@
 """The forms that one tracked notebook takes: a learner's copy, and a page."""
 
+import importlib
 import re
 from functools import cache
 from pathlib import Path
@@ -9,9 +10,11 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from gotchalab import shipped
+from gotchalab.practice import Exercise, Prediction
 
 _DEEPER = "# Going deeper"
 _CHECK = re.compile(r"(lesson\.\w+)\.check\(")
+_TASK = re.compile(r"lesson\.(\w+)\.(?:ask|check)\(")
 _PICKING = "from gotchalab.practice.picking import pick_the_fix\npick_the_fix({}).ask()"
 _HOW_TO_RUN = (
     "> **To run a cell,** click it and press **Shift+Enter**. Go from the top down, "
@@ -48,6 +51,14 @@ def lessons() -> dict[Path, NotebookNode]:
     """Each lesson's path among the notebooks, with its title, summary, minutes and module."""
     abouts = {name: read(shipped.NOTEBOOKS / name).metadata.get("gotchalab") for name in shipped.notebooks()}
     return {name: about for name, about in abouts.items() if about}
+
+
+def tasks(name: Path, only_core: bool = False) -> list[Prediction | Exercise]:
+    """A lesson's predictions and exercises, in the order in which its notebook uses them."""
+    module = importlib.import_module(lessons()[name].module)
+    text = "\n".join(cell.source for cell in read(shipped.NOTEBOOKS / name).cells)
+    used = dict.fromkeys(_TASK.findall(text.partition(_DEEPER)[0] if only_core else text))
+    return [getattr(module, task) for task in used]
 
 
 def page(path: Path) -> NotebookNode:

@@ -1,6 +1,7 @@
 """A learner's progress: one file in their folder, shared by every notebook they have open."""
 
 import os
+import secrets
 from collections.abc import Callable
 from functools import cache
 from itertools import count
@@ -83,7 +84,9 @@ class Progress:
         draft = self.path.with_name(f".{self.path.name}.draft")
         try:
             with _lock(self.path):
-                text = progress_format.dumped(self._with_unsaved(self._load()))
+                document = self._with_unsaved(self._load())
+                document.setdefault("id", secrets.token_hex(8))
+                text = progress_format.dumped(document)
                 with draft.open("w", encoding="utf-8") as file:
                     file.write(text)
                     file.flush()

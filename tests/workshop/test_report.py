@@ -1,0 +1,142 @@
+import csv
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from gotchalab import cli
+from gotchalab.aliasing import lesson
+from gotchalab.practice.progress import Progress
+from gotchalab.workshop.report import gathering
+
+SAMPLE = Path(__file__).parents[1] / "practice/progress-v1.json"
+CALL, FIX, GUESS = lesson.second_call, lesson.fix_download, lesson.two_additions
+
+
+@pytest.fixture
+def room(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "in").mkdir()
+    return tmp_path / "in"
+
+
+def hand_in(path, answer=None, task=CALL, **exercise):
+    saved = Progress(path)
+    if answer is not None:
+        right = task._choice_for(answer) is task._right
+        saved.update(
+            "predictions", task.key, lambda _: {"first": answer, "first_right": right, "last": answer}
+        )
+    if exercise:
+        saved.update("exercises", FIX.key, lambda _: exercise)
+
+
+def choice(index):
+    return str(CALL.choices[index].value)
+
+
+def reported(*paths):
+    cli.main(["report", *map(str, paths)])
+    with Path("gotchalab-report.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = {(row["learner"], row["key"]): row for row in csv.DictReader(file)}
+    return rows, Path("gotchalab-report.html").read_text("utf-8")
+
+
+def test_it_says_what_the_room_got_wrong_and_who_is_stuck(room):
+    hand_in(room / "a.json", choice(0), attempts=3, code="def download(): 'mine'")
+    hand_in(room / "b.json", choice(0), attempts=2)
+    hand_in(room / "c.json", choice(1), attempts=0, hints=1)
+    hand_in(room / "d.json", choice(2), attempts=9, solved=True)
+    hand_in(room / "e.json", "4", GUESS)
+    rows, page = reported(room)
+    assert [rows[name, CALL.key]["result"] for name in "abcde"] == [*["wrong"] * 3, "right", "not reached"]
+    assert [rows[name, FIX.key]["result"] for name in "abcde"] == [
+        "stuck",
+        "trying",
+        "stuck",
+        "solved",
+        "not reached",
+    ]
+    assert (rows["a", CALL.key]["first_answer"], rows["e", GUESS.key]["first_answer"]) == (
+        "It prints the same again",
+        "4",
+    )
+    assert "3 of 4 predicted wrongly" in page
+    assert "2 of 4 stuck" in page
+    assert page.index("It prints the same again") < page.index("*.txt&#39;, &#39;*.txt")
+    assert "def download(): &#39;mine&#39;" in page
+    assert CALL.choices[0].why.split("`")[0][:30] in page
+
+
+def test_bad_files_are_named_and_the_rest_count(room, capsys):
+    shutil.copy(SAMPLE, room / "good.json")
+    bad = {
+        "cut.json": (SAMPLE.read_bytes()[:90], "is damaged"),
+        "empty.json": (b"", "is empty"),
+        "other.json": (b"[1]", "is not a gotchalab progress file"),
+        "all.zip": (b"PK\x03\x04...", "is a zip archive"),
+        "huge.json": (b"[" * 3_000_000, "is too large"),
+        "newer.json": (b'{"format": "gotchalab-progress", "version": 2}', "was written by a newer"),
+    }
+    for name, (content, _) in bad.items():
+        (room / name).write_bytes(content)
+    rows, page = reported(room, "missing.json")
+    printed = capsys.readouterr().out
+    for name, (_, words) in (bad | {"missing.json": (b"", "cannot be read")}).items():
+        assert f"{name} {words}" in printed
+        assert f"{name} {words}" in page
+    assert {learner for learner, _ in rows} == {"good"}
+
+
+def test_one_learner_counts_once_but_two_with_the_same_answers_count_twice(room, capsys):
+    hand_in(room / "a.json", choice(0))
+    hand_in(room / "twin.json", choice(0))
+    shutil.copy(room / "a.json", room / "a later.json")
+    hand_in(room / "a later.json", solved=True)
+    for name in ("no id.json", "no id (1).json"):
+        shutil.copy(SAMPLE, room / name)
+    rows, _ = reported("in", "in/twin.json")
+    assert {learner for learner, _ in rows} == {"a later", "twin", "no id"}
+    printed = capsys.readouterr().out.replace("\\", "/")
+    assert "in/a.json is an earlier export of in/a later.json" in printed
+    assert "in/no id (1).json repeats in/no id.json" in printed
+    assert "in/twin.json repeats in/twin.json" in printed
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("a.json", "utf-8-sig"), ("a.json.txt", "utf-16"), ("a.JSON", "utf-8"), ("a", "utf-8")],
+)
+def test_a_file_saved_again_by_an_editor_gives_the_same_table(room, name, encoding):
+    shutil.copy(SAMPLE, "a.json")
+    (room / name).write_text(SAMPLE.read_text(), encoding, newline="\r\n")
+    (room / ".DS_Store").write_text("x")
+    assert reported(room) == reported("a.json")
+
+
+def test_learners_text_stays_text(room):
+    hand_in(
+        room / "=1+1.json", "<script>alert(1)</script>`\ud800", attempts=5, code="@SUM(1)\n</pre><img src=x>"
+    )
+    document = json.loads((room / "=1+1.json").read_text())
+    document["exercises"]["<b>unknown</b>"] = {}
+    (room / "=1+1.json").write_text(json.dumps(document))
+    rows, page = reported(room)
+    assert rows["'=1+1", FIX.key]["code"] == "'@SUM(1)\n</pre><img src=x>"
+    assert not any(markup in page for markup in ("<script", "<img", "<b>unknown"))
+    assert "&lt;script&gt;alert(1)&lt;/script&gt;`" in page
+
+
+def test_refusals_leave_the_last_report_alone(room, monkeypatch):
+    hand_in(room / "a.json", choice(0))
+    hand_in(room / "b.json", choice(0))
+    _, page = reported(room)
+    with pytest.raises(SystemExit, match="No progress file was found"):
+        reported("missing")
+    with pytest.raises(SystemExit, match="name another folder with --to"):
+        reported(room, "--to", room / "a.json")
+    monkeypatch.setattr(gathering, "MOST_FILES", 1)
+    with pytest.raises(SystemExit, match="more than 1 files"):
+        reported(room)
+    assert Path("gotchalab-report.html").read_text("utf-8") == page

@@ -1,0 +1,1 @@
+"""What an instructor needs before and during a workshop."""

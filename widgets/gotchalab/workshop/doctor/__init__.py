@@ -1,0 +1,67 @@
+"""Checks what breaks on the day. Each check imports what it needs itself, so it runs in a broken install too."""
+
+import os
+import platform
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from gotchalab.words import clipped, counted
+from gotchalab.workshop.doctor import machine, pytorch, software
+from gotchalab.workshop.doctor.finding import Finding
+
+Check = Callable[[], Finding]
+
+
+def examine(folder: Path) -> int:
+    """Prints each finding as it comes, and returns the exit status."""
+    os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")  # as `lab` does
+    print(f"gotchalab doctor on {platform.platform()}\n", flush=True)
+    states = []
+    for topic, check in _checks(folder).items():
+        finding = _guarded(check)
+        states.append(finding.state)
+        print(_pasteable(f"{finding.state:<5} {topic:<11} {finding.words}"), flush=True)
+        if finding.fix:
+            print(_pasteable(f"{'':<18}Fix: {finding.fix}"), flush=True)
+    if failures := states.count("FAIL"):
+        print(
+            f"\nNot ready: {counted(failures, 'failure')}. Mend the first, or send all this to your instructor."
+        )
+        return 1
+    print("\nReady." + (" The notes do not stop the lessons." if "note" in states else ""))
+    return 0
+
+
+def _checks(folder: Path) -> dict[str, Check]:
+    return {
+        "Python": software.python,
+        "Packages": software.packages,
+        "Kernel": software.kernel,
+        "Widgets": software.widgets,
+        "git": software.git,
+        "Folder": partial(machine.folder, folder),
+        "Memory": machine.memory,
+        **({"Path length": machine.path_length} if sys.platform == "win32" else {}),
+        "torch": pytorch.devices,
+        "torch 2.15": pytorch.next_release,
+    }
+
+
+def _guarded(check: Check) -> Finding:
+    try:
+        return check()
+    except Exception as error:
+        reason = clipped(f"{type(error).__name__}: {error}", 200)
+        return Finding("FAIL", f"Could not be checked ({reason}).", software.reinstall())
+
+
+def _pasteable(line: str) -> str:
+    """Without the account's name, and in letters that every console and chat can show."""
+    home = Path.home()
+    return (
+        (line.replace(f"{home}{os.sep}", f"~{os.sep}") if home.name else line)
+        .encode("ascii", "replace")
+        .decode()
+    )

@@ -1,0 +1,105 @@
+"""The doctor's checks of torch: the one that is here, and the release to come."""
+
+import importlib.util
+import json
+import platform
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+
+from gotchalab.workshop.doctor.finding import Finding
+from gotchalab.workshop.doctor.software import PATIENCE, complaint, in_child, reinstall
+
+# A device can be listed and still have no kernels, so each one does a sum.
+_PROBE = """
+import json, torch
+def works(device):
+    try:
+        return (torch.ones(2, 2, device=device) @ torch.ones(2, 2, device=device)).sum().item() == 8
+    except RuntimeError:
+        return False
+devices = ["cpu", *["cuda"] * torch.cuda.is_available(), *["mps"] * torch.backends.mps.is_available()]
+print(json.dumps([torch.__version__, {device: works(device) for device in devices}]))
+"""
+# Reported in a news summary of October 2026, and not confirmed against the release notes.
+_DRIVER, _CAPABILITY, _MACOS = 580, (7, 5), 15
+_AGAINST = "the reported requirements"
+
+
+def devices() -> Finding:
+    if not importlib.util.find_spec("torch"):
+        words = "Not installed, so the lessons show recordings wherever they would run it."
+        if _has_no_wheel():
+            return Finding("note", f"{words} This system has no wheel of the tested version.")
+        return Finding("note", words, reinstall("torch"))
+    if (child := in_child(_PROBE)).returncode:
+        is_dll = sys.platform == "win32" and "dll" in child.stderr.lower()
+        fix = "Install Microsoft's Visual C++ Redistributable." if is_dll else reinstall("torch")
+        return Finding("FAIL", f"It is installed but does not load: {complaint(child)}", fix)
+    version, works = json.loads(child.stdout.splitlines()[-1])
+    if broken := [device for device in works if not works[device]]:
+        if "cpu" in broken:
+            return Finding("FAIL", f"{version} loads, but cannot compute.", reinstall("torch"))
+        fix = "Update the GPU's driver, or install a torch built for this GPU."
+        return Finding(
+            "note", f"{version} lists {broken[0]}, but cannot compute on it. The lessons use the cpu.", fix
+        )
+    return Finding("ok", f"{version} computes on {' and '.join(works)}")
+
+
+def next_release() -> Finding:
+    """Its other reported requirement, Python 3.11, is the kit's own."""
+    if not (blocks := dict(_blocks())):
+        return Finding("ok", f"Nothing here goes against {_AGAINST}")
+    return Finding("note", f"By {_AGAINST}, {'; '.join(blocks)}.", " ".join(dict.fromkeys(blocks.values())))
+
+
+def _blocks() -> Iterator[tuple[str, str]]:
+    stay = "Stay on torch 2.14, or use the cpu."
+    if platform.system() == "Darwin" and platform.machine() == "arm64" and _macos() < _MACOS:
+        yield f"MPS needs macOS {_MACOS}, and this is {_macos()}", "Update macOS before you update torch."
+    for name, driver, capability in _nvidia_gpus():
+        if driver < _DRIVER:
+            yield (
+                f"CUDA needs driver {_DRIVER}, and this is {driver}",
+                "Update NVIDIA's driver before you update torch.",
+            )
+        if capability < _CAPABILITY:
+            yield "CUDA needs sm_{}{}, and the {} is sm_{}{}".format(*_CAPABILITY, name, *capability), stay
+    if _has_no_wheel():
+        yield (
+            "there may be no wheel for this system, as there is none of 2.13",
+            "Use another machine for torch.",
+        )
+
+
+def _nvidia_gpus() -> Iterator[tuple[str, int, tuple[int, int]]]:
+    """From the driver, because a CPU build of torch sees no GPU."""
+    if not (program := shutil.which("nvidia-smi")):
+        return
+
+    def asked(fields: str) -> str:
+        command = [program, f"--query-gpu={fields}", "--format=csv,noheader"]
+        return subprocess.run(
+            command, capture_output=True, text=True, errors="replace", timeout=PATIENCE
+        ).stdout
+
+    # Old drivers know no compute_cap, and then answer nothing at all.
+    capabilities = re.findall(r"^(\d+)\.(\d+)$", asked("compute_cap"), re.MULTILINE)
+    for i, (name, driver) in enumerate(
+        re.findall(r"^(.+), (\d+)\.", asked("name,driver_version"), re.MULTILINE)
+    ):
+        major, minor = capabilities[i] if i < len(capabilities) else _CAPABILITY
+        yield name, int(driver), (int(major), int(minor))
+
+
+def _macos() -> int:
+    return int(platform.mac_ver()[0].split(".")[0])
+
+
+def _has_no_wheel() -> bool:
+    if platform.system() == "Darwin":
+        return platform.machine() != "arm64" or _macos() < 14
+    return platform.system() == "Windows" and "arm" in platform.python_compiler().lower()

@@ -1,0 +1,154 @@
+"""The doctor's checks of Python, Jupyter and git."""
+
+import ast
+import platform
+import re
+import shutil
+import subprocess
+import sys
+from importlib import metadata
+from pathlib import Path
+
+from gotchalab import shipped
+from gotchalab.words import listed
+from gotchalab.workshop.doctor.finding import Finding
+
+PATIENCE = 120  # seconds: a virus scanner makes first imports slow
+_COMPILED = "import zmq, psutil, rapidfuzz, numpy, scipy.stats, matplotlib.figure, anywidget, jupyterlab"
+_EXTENSIONS = {"@jupyter-widgets/jupyterlab-manager": "jupyterlab_widgets", "anywidget": "anywidget"}
+_OLDEST_GIT = (2, 32)
+
+
+def _is_from_run_py() -> bool:
+    return bool(shipped.CHECKOUT and Path(sys.prefix).resolve() == (shipped.CHECKOUT / ".venv").resolve())
+
+
+def _run_module(command: str) -> str:
+    if not _is_from_run_py():
+        return f"python -m {command}"
+    return f"In the kit's folder, run: {Path('.venv', *Path(sys.executable).parts[-2:])} -m {command}"
+
+
+def reinstall(*packages: str) -> str:
+    """In the way that this environment was made."""
+    if _is_from_run_py():
+        return "Delete the folder .venv, then run: python run.py doctor"
+    if Path(sys.prefix, "conda-meta").is_dir():
+        return "In the kit's folder, run: conda env update -f environment.yml"
+    if not packages:
+        return "Install the kit again, in a new virtual environment."
+    return "python -m pip install --force-reinstall " + " ".join(f'"{package}"' for package in packages)
+
+
+def in_child(source: str) -> subprocess.CompletedProcess[str]:
+    """A broken compiled library can crash the process that imports it."""
+    return subprocess.run(
+        [sys.executable, "-P", "-c", source],
+        capture_output=True,
+        text=True,
+        errors="replace",
+        timeout=PATIENCE,
+    )
+
+
+def complaint(child: subprocess.CompletedProcess[str]) -> str:
+    return (child.stderr.strip().splitlines() or [f"it crashed with status {child.returncode}"])[-1][:200]
+
+
+def python() -> Finding:
+    words = f"{platform.python_implementation()} {platform.python_version()} at {sys.executable}"
+    if sys.maxsize < 2**32:
+        return Finding("FAIL", f"{words} is a 32-bit build.", "Install a 64-bit Python, then the kit again.")
+    return Finding("ok", words)
+
+
+def packages() -> Finding:
+    from packaging.requirements import Requirement
+
+    needs = [need for need in map(Requirement, metadata.requires("gotchalab") or ()) if not need.marker]
+    unmet = {}
+    for need in needs:
+        try:
+            if not need.specifier.contains(version := metadata.version(need.name), prereleases=True):
+                unmet[str(need)] = f"{need.name} {version} is not {need.specifier}"
+        except metadata.PackageNotFoundError:
+            unmet[str(need)] = f"{need.name} is missing"
+    if unmet:
+        return Finding("FAIL", f"{listed(list(unmet.values()))}.", reinstall(*unmet))
+    if (child := in_child(_COMPILED)).returncode:
+        return Finding("FAIL", f"One is installed but does not load: {complaint(child)}", reinstall())
+    named = ", ".join(
+        f"{name} {metadata.version(name)}" for name in ("gotchalab", "jupyterlab", "ipywidgets")
+    )
+    return Finding("ok", f"All {len(needs)} fit. {named}")
+
+
+def kernel() -> Finding:
+    """Starts the kernel that the notebooks name, and asks it where it lives."""
+    from jupyter_client.manager import KernelManager
+
+    manager = KernelManager(kernel_name="python3")
+    assert manager.kernel_spec
+    home = Path(manager.kernel_spec.resource_dir)
+    is_ours = home.resolve().is_relative_to(Path(sys.prefix).resolve())
+    fix = (
+        _run_module("ipykernel install --sys-prefix")
+        if is_ours
+        else f"Rename the folder {home}: it hides this environment's kernel."
+    )
+    try:
+        manager.start_kernel(stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    except OSError as error:
+        return Finding("FAIL", f"It cannot start {manager.kernel_spec.argv[0]} ({error.strerror}).", fix)
+    client = manager.client()
+    try:
+        client.start_channels()
+        client.wait_for_ready(timeout=PATIENCE)
+        asked = {"prefix": "__import__('sys').prefix"}
+        reply = client.execute("", silent=True, user_expressions=asked, reply=True, timeout=PATIENCE)
+    except (RuntimeError, TimeoutError):
+        if manager.is_alive():
+            return Finding(
+                "FAIL", "It starts, but does not answer.", "Let Python reach 127.0.0.1 in your firewall."
+            )
+        return Finding("FAIL", "It dies as it starts.", reinstall("ipykernel") if is_ours else fix)
+    finally:
+        client.stop_channels()
+        manager.shutdown_kernel(now=True)
+    prefix = ast.literal_eval(reply["content"]["user_expressions"]["prefix"]["data"]["text/plain"])
+    if Path(prefix).resolve() != Path(sys.prefix).resolve():
+        return Finding("FAIL", f"JupyterLab would run the lessons in another environment: {prefix}", fix)
+    return Finding("ok", "Starts, answers, and is this environment's")
+
+
+def widgets() -> Finding:
+    from jupyter_core.paths import jupyter_path
+    from jupyterlab_server.config import get_page_config
+
+    page = get_page_config(jupyter_path("labextensions"))
+    found = {extension["name"] for extension in page["federated_extensions"]}
+    for name, package in _EXTENSIONS.items():
+        if name not in found:
+            return Finding("FAIL", f"JupyterLab's extension {name} is missing.", reinstall(package))
+        if name in page.get("disabledExtensions", ()):
+            fix = _run_module(f"jupyterlab.labextensions enable {name}")
+            return Finding("FAIL", f"JupyterLab's extension {name} is switched off.", fix)
+    return Finding("ok", "Both of JupyterLab's extensions are there and switched on")
+
+
+def git() -> Finding:
+    fix = "Install git {}.{} or newer, then open a new terminal.".format(*_OLDEST_GIT)
+    told = (
+        subprocess.run([path, "--version"], capture_output=True, text=True)
+        if (path := shutil.which("git"))
+        else None
+    )
+    # A Mac without the developer tools has a `git` that only offers to install them.
+    version = re.search(r"version (\d+)\.(\d+)", told.stdout) if told else None
+    if not version:
+        return Finding("note", "Not found. Only lesson 04's part on repositories needs it.", fix)
+    if tuple(map(int, version.groups())) < _OLDEST_GIT:
+        return Finding(
+            "note", f"{version[0].capitalize()} is too old for lesson 04's part on repositories.", fix
+        )
+    return Finding("ok", version[0].capitalize())

@@ -1,0 +1,120 @@
+"""From the files and folders that an instructor names to one progress document for each learner."""
+
+import glob
+import json
+import os
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from gotchalab.practice import progress, progress_format
+from gotchalab.practice.progress_format import Document
+
+OUTPUT = "gotchalab-report"
+MOST_FILES = 2_000
+_NOT_HANDED_IN = (
+    ".*",
+    "*.ipynb",
+    f"{OUTPUT}.*",
+    "gotchalab-progress.backup-*",
+    "__MACOSX",
+    "Thumbs.db",
+    "desktop.ini",
+)
+
+
+class Learner(NamedTuple):
+    name: str
+    document: Document
+
+
+def gathered(paths: Sequence[Path]) -> tuple[list[Learner], list[str]]:
+    """The learners, and a sentence about each file that does not count."""
+    files = list(islice((file for path in paths for file in _files(path)), MOST_FILES + 1))
+    if len(files) > MOST_FILES:
+        raise ValueError(
+            f"That is more than {MOST_FILES:,} files: put the progress files in a folder of their own."
+        )
+    left_out: list[str] = []
+    exports: dict[str, list[tuple[Path, Document]]] = {}
+    for file in files:
+        try:
+            document = _read(file)
+        except ValueError as error:
+            left_out.append(f"{file} {error}.")
+        else:
+            exports.setdefault(_identity(document), []).append((file, document))
+    kept = {}
+    for versions in exports.values():
+        (file, document), *others = sorted(versions, key=lambda v: (-_work_in(v[1]), len(str(v[0]))))
+        kept[file.absolute()] = document
+        for other, content in others:
+            left_out.append(
+                f"{other} {'repeats' if content == document else 'is an earlier export of'} {file}."
+            )
+    return sorted(
+        map(Learner, _names(list(kept)), kept.values()), key=lambda one: one.name.casefold()
+    ), left_out
+
+
+def _files(path: Path) -> Iterator[Path]:
+    if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises where it may not look
+        unreadable: list[OSError] = []
+        for folder, inner, names in os.walk(path, onerror=unreadable.append):
+            inner[:] = sorted(filter(_is_handed_in, inner))
+            yield from (Path(folder, name) for name in sorted(names) if _is_handed_in(name))
+        yield from (Path(error.filename) for error in unreadable)
+    elif "*" in str(path) and (matches := sorted(glob.glob(str(path)))):  # noqa: PTH207 - it may be absolute
+        # Windows' shells leave patterns to the program.
+        yield from (
+            file for match in matches for file in (_files(Path(match)) if "*" not in match else [Path(match)])
+        )
+    else:
+        yield path
+
+
+def _is_handed_in(name: str) -> bool:
+    return not any(Path(name).match(pattern) for pattern in _NOT_HANDED_IN)
+
+
+def _read(file: Path) -> Document:
+    try:
+        if file.exists() and not (file.is_file() or file.is_dir()):
+            raise ValueError("is not an ordinary file")
+        with file.open("rb") as opened:
+            content = opened.read(progress_format.MOST_CHARACTERS + 1)
+    except OSError as error:
+        raise ValueError(f"cannot be read ({error.strerror})") from None
+    if content.startswith(b"PK\x03\x04"):
+        raise ValueError(
+            "is a zip archive or an Office document: unpack it, or ask for the exported file itself"
+        )
+    if not content.strip():
+        raise ValueError("is empty")
+    return progress_format.parsed(content)
+
+
+def _identity(document: Document) -> str:
+    """Two people can give the same answers, so content decides only where a file has no `id`."""
+    known = document.get("id")
+    return known if known and isinstance(known, str) else json.dumps(document, sort_keys=True)
+
+
+def _work_in(document: Document) -> int:
+    """It never falls from one export to the next."""
+    answers = sum(1 + bool(entry["first"]) for entry in document["predictions"].values())
+    counts = ("attempts", "hints", "solved", "solution_seen")
+    return answers + sum(int(entry[name]) for entry in document["exercises"].values() for name in counts)
+
+
+def _names(files: Sequence[Path]) -> list[str]:
+    """What tells the files apart: `ada.json` and `home/ada/my-lessons/gotchalab-progress.json` both give "ada"."""
+    shared = set.intersection(*(set(file.parent.parts) for file in files)) if files else set()
+    names = []
+    for file in files:
+        folders = [part for part in file.parent.parts if part not in shared]
+        stem = re.sub(r"(\.json)?(\.txt)?$", "", file.name, flags=re.IGNORECASE)
+        names.append("/".join(folders if folders and file.name == progress.FILE_NAME else [*folders, stem]))
+    return [name if names.count(name) == 1 else str(file) for name, file in zip(names, files, strict=True)]

@@ -1,0 +1,130 @@
+"""What a room answered and solved, task by task. Learners' code is never run."""
+
+import contextlib
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from gotchalab.hosting import notebooks
+from gotchalab.practice import Choice, Exercise, Prediction
+from gotchalab.practice.progress_format import BLANK, Entry
+from gotchalab.words import clipped, verbatim
+from gotchalab.workshop.report.gathering import Learner
+
+_STUCK_AFTER = 3  # failed checks
+_MOST_BARS = 6
+_MOST_WORST = 3
+
+
+class Row(NamedTuple):
+    learner: str
+    result: str
+    entry: Entry
+
+
+class Bar(NamedTuple):
+    words: str
+    learners: int
+    role: str
+    why: str = ""
+
+
+@dataclass
+class Tally:
+    task: Prediction | Exercise
+    learners: Sequence[Learner]
+
+    @property
+    def is_prediction(self) -> bool:
+        return isinstance(self.task, Prediction)
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        section = "predictions" if self.is_prediction else "exercises"
+        blank = BLANK["predictions" if self.is_prediction else "exercises"]
+        entries = ((name, document[section].get(self.task.key, blank)) for name, document in self.learners)
+        return [
+            Row(name, self._result(entry), {field: entry[field] for field in blank})
+            for name, entry in entries
+        ]
+
+    @cached_property
+    def results(self) -> Counter[str]:
+        return Counter(row.result for row in self.rows)
+
+    @property
+    def tried(self) -> int:
+        return len(self.rows) - self.results["not reached"] - self.results["skipped"]
+
+    @property
+    def troubled(self) -> int:
+        return self.results["wrong"] + self.results["stuck"]
+
+    @cached_property
+    def bars(self) -> list[Bar]:
+        if isinstance(self.task, Exercise):
+            roles = {"solved": "good", "trying": "accent", "stuck": "danger"}
+            return [Bar(result.capitalize(), self.results[result], role) for result, role in roles.items()]
+        answers = [row.entry["first"] for row in self.rows if row.result == "wrong"]
+        reasons = {
+            self.answer_in_words(given): choice.why for given in answers if (choice := self._choice(given))
+        }
+        common = Counter(map(self.answer_in_words, answers)).most_common()
+        wrong = [Bar(words, count, "danger", reasons.get(words, "")) for words, count in common]
+        if len(wrong) > _MOST_BARS:
+            rest = sum(bar.learners for bar in wrong[_MOST_BARS - 1 :])
+            wrong[_MOST_BARS - 1 :] = [Bar("Other answers", rest, "danger")]
+        return [Bar(self.task._right.label, self.results["right"], "good"), *wrong]
+
+    def answer_in_words(self, given: str) -> str:
+        choice = self._choice(given)
+        if not given or not isinstance(self.task, Prediction):
+            return ""
+        if not self.task.guess:
+            return choice.label if choice else verbatim(clipped(given, 200))
+        return verbatim(
+            f"{f'{choice.value:,.10g}' if choice else clipped(given, 200)} {self.task.unit}".strip()
+        )
+
+    def _choice(self, given: str) -> Choice | None:
+        with contextlib.suppress(ValueError):  # an answer to another release's form of the question
+            return self.task._choice_for(given) if isinstance(self.task, Prediction) else None
+        return None
+
+    def _result(self, entry: Entry) -> str:
+        if self.is_prediction:
+            if entry["first"]:
+                return "right" if entry["first_right"] else "wrong"
+            return "skipped" if entry["skipped"] else "not reached"
+        if entry["solved"]:
+            return "solved"
+        if entry["attempts"] >= _STUCK_AFTER or entry["hints"] or entry["solution_seen"]:
+            return "stuck"
+        return "trying" if entry["attempts"] else "not reached"
+
+
+class Lesson(NamedTuple):
+    title: str
+    tasks: list[Tally]
+
+
+def lessons(learners: Sequence[Learner]) -> list[Lesson]:
+    return [
+        Lesson(about.title, [Tally(task, learners) for task in notebooks.tasks(name)])
+        for name, about in notebooks.lessons().items()
+    ]
+
+
+def worst(lessons: Sequence[Lesson]) -> list[Tally]:
+    """The predictions that most got wrong, then the exercises where most are stuck."""
+    tallies = sorted((t for lesson in lessons for t in lesson.tasks if t.troubled), key=lambda t: -t.troubled)
+    return [
+        t for kind in (True, False) for t in [t for t in tallies if t.is_prediction == kind][:_MOST_WORST]
+    ]
+
+
+def unknown_keys(learners: Sequence[Learner], lessons: Sequence[Lesson]) -> list[str]:
+    keys = {key for learner in learners for section in BLANK for key in learner.document[section]}
+    return sorted(keys - {tally.task.key for lesson in lessons for tally in lesson.tasks})
