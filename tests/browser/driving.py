@@ -10,6 +10,7 @@ import subprocess
 import sys
 import time
 import urllib.request
+from pathlib import Path
 
 import psutil
 from playwright.sync_api import expect
@@ -36,19 +37,43 @@ def wait_until(condition, seconds=60):
     return result
 
 
+def free_ports(count):
+    with contextlib.ExitStack() as probes:
+        return [
+            probes.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1]
+            for _ in range(count)
+        ]
+
+
+def running(arguments, home, module="gotchalab", python=sys.executable, **environment):
+    """`gotchalab ARGUMENTS` on a free loopback port."""
+    (port,) = free_ports(1)
+    command = [python, "-m", module, *map(str, arguments), "--port", str(port), "--no-browser"]
+    prefix = arguments[arguments.index("--prefix") + 1] if "--prefix" in arguments else ""
+    token = {"JUPYTER_TOKEN": TOKEN} if arguments[0] == "lab" else {}
+    return _serving(command, f"http://127.0.0.1:{port}{prefix}", home, token | environment)
+
+
+def running_hub(home):
+    ports = free_ports(3)
+    command = [sys.executable, "-m", "jupyterhub", "-f", str(Path(__file__).with_name("hub_for_tests.py"))]
+    return _serving(command, f"http://127.0.0.1:{ports[0]}", home, {"TEST_PORTS": " ".join(map(str, ports))})
+
+
+def log_in(page, hub, user):
+    page.context.clear_cookies()
+    page.goto(hub.url)
+    page.get_by_label("Username").fill(user)
+    page.get_by_label("Password").press("Enter")
+    expect(notebook(page)).to_contain_text("Your course", timeout=120_000)
+    wait_for_kernel(page)
+
+
 @contextlib.contextmanager
-def running(arguments, home, module="gotchalab", **environment):
-    """`gotchalab ARGUMENTS` on a free loopback port, with Jupyter's own files kept under `home`."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+def _serving(command, url, home, environment):
+    """Jupyter's own files are kept under `home`."""
     folders = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
-    settings = {name: str(home / name.lower()) for name in folders} | {"JUPYTER_TOKEN": TOKEN}
-    if arguments[0] != "lab":
-        del settings["JUPYTER_TOKEN"]
-    command = [sys.executable, "-m", module, *map(str, arguments), "--port", str(port), "--no-browser"]
-    url = f"http://127.0.0.1:{port}" + (
-        arguments[arguments.index("--prefix") + 1] if "--prefix" in arguments else ""
-    )
+    settings = {name: str(home / name.lower()) for name in folders}
     with (home / "server.log").open("w") as log:
         server = psutil.Popen(
             command,
@@ -130,3 +155,11 @@ def press(scope, name):
 
 def caption(scope):
     return scope.get_by_role("status")
+
+
+def assert_accessible(page):
+    from axe_playwright_python.sync_playwright import Axe  # the benchmarks do without it
+
+    violations = Axe().run(page).response["violations"]
+    serious = [v for v in violations if v["impact"] in ("serious", "critical")]
+    assert [(v["id"], v["nodes"][0]["html"][:200], v["nodes"][0]["failureSummary"]) for v in serious] == []

@@ -3,10 +3,9 @@
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from browser.driving import caption, player, press, question, running
+from browser.driving import assert_accessible, caption, player, press, question, running
 from gotchalab.hosting.notebooks import lessons
 from gotchalab.hosting.site import export
 
@@ -26,12 +25,6 @@ def address(request, chromium, site, tmp_path_factory):
         return
     with running(["serve", "--prefix", "/a/b"], tmp_path_factory.mktemp("home")) as server:
         yield lambda name: f"{server.url}/" + (name and f"voila/render/{name}.ipynb")
-
-
-def assert_accessible(page):
-    violations = Axe().run(page).response["violations"]
-    serious = [v for v in violations if v["impact"] in ("serious", "critical")]
-    assert [(v["id"], v["nodes"][0]["html"][:200], v["nodes"][0]["failureSummary"]) for v in serious] == []
 
 
 def answer_everything_by_keyboard(page):

@@ -1,0 +1,41 @@
+import os
+import re
+
+import pytest
+from playwright.sync_api import Error, sync_playwright
+
+from browser.driving import launch
+
+OUTSIDE = re.compile(r"https?://(?!127\.0\.0\.1[:/])")
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    # By module, because Playwright's event loop must be gone before nbval starts its own.
+    with sync_playwright() as playwright:
+        try:
+            browser = launch(playwright)
+        except Error as error:
+            reason = f"No browser: put chromium on PATH, or run `playwright install chromium`. {error.message[:200]}"
+            (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def page(chromium):
+    """Fails the test on a console error, or on a request that would leave the machine."""
+    context = chromium.new_context(viewport={"width": 1280, "height": 900})
+    context.set_default_timeout(60_000)
+    complaints = []
+    context.on("request", lambda request: OUTSIDE.match(request.url) and complaints.append(request.url))
+    page = context.new_page()
+    page.on("pageerror", lambda error: complaints.append(error.message))
+    page.on(
+        "console",
+        lambda message: message.type == "error" and complaints.append(f"{message.text} {message.location}"),
+    )
+    yield page
+    found = list(complaints)
+    context.close()
+    assert found == []
