@@ -1,0 +1,3 @@
+from browser.fixtures import chromium, page
+
+__all__ = ["chromium", "page"]

@@ -1,0 +1,150 @@
+"""Each way to install, for real. These download packages, so they run only when named."""
+
+import os
+import runpy
+import shutil
+import socket
+import subprocess
+import sys
+from importlib import metadata
+from pathlib import Path
+from zipfile import Path as InZip
+
+import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name, parse_wheel_filename
+from playwright.sync_api import expect
+
+from browser import lesson01
+from browser.driving import open_in_lab, player, run_all, running
+from gotchalab.shipped import CHECKOUT
+
+HERE = runpy.run_path(str(CHECKOUT / "run.py"))["system"]()
+PYTHON = "{}.{}".format(*sys.version_info)
+SCRIPTS = "Scripts" if os.name == "nt" else "bin"
+
+
+def run(*command, **options):
+    done = subprocess.run(
+        list(map(str, command)), stdout=subprocess.PIPE, stderr=subprocess.STDOUT, **options
+    )
+    printed = done.stdout.decode(errors="replace")
+    assert done.returncode == 0, printed[-4000:]
+    return printed
+
+
+def gather(folder, system, python, *options):
+    run(
+        sys.executable,
+        "-m",
+        "gotchalab.workshop.wheels",
+        folder,
+        "--system",
+        system,
+        "--python",
+        python,
+        *options,
+    )
+    return folder
+
+
+@pytest.fixture(scope="module")
+def stick(tmp_path_factory):
+    return gather(tmp_path_factory.mktemp("stick"), HERE, PYTHON)
+
+
+def test_a_stick_installs_with_no_network(stick, tmp_path):
+    laptop = shutil.copytree(stick, tmp_path / "my laptop")
+    with socket.create_server(("127.0.0.1", 0)) as network:
+        network.setblocking(False)
+        proxy = f"http://127.0.0.1:{network.getsockname()[1]}"
+        bare = {
+            name: value
+            for name, value in os.environ.items()
+            if not name.upper().startswith(("PIP_", "NO_PROXY"))
+        }
+        bare |= {
+            "PIP_CONFIG_FILE": os.devnull,
+            "PIP_NO_CACHE_DIR": "1",
+            "PIP_TIMEOUT": "1",
+            "PIP_RETRIES": "0",
+        }
+        printed = run(sys.executable, "run.py", "doctor", cwd=laptop, env=bare | {"https_proxy": proxy})
+        with pytest.raises(BlockingIOError):
+            network.accept()
+    assert "computes on cpu" in printed
+    assert "\nReady." in printed
+    shutil.rmtree(laptop)
+
+
+def test_a_lesson_opens_from_the_wheel(stick, page, tmp_path):
+    run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=CHECKOUT)
+    run(sys.executable, "-m", "venv", "--without-pip", tmp_path / "env")
+    python = shutil.which("python", path=tmp_path / "env" / SCRIPTS)
+    install = [
+        "uv",
+        "pip",
+        "install",
+        "--python",
+        python,
+        "--no-cache",
+        "--no-index",
+        "--find-links",
+        stick / "wheels",
+    ]
+    run(sys.executable, "-m", *install, next(tmp_path.glob("*.whl")))
+    assert str(tmp_path) in run(
+        python, "-c", "from gotchalab import shipped; print(shipped.NOTEBOOKS)", cwd=tmp_path
+    )
+    with running(["lab"], tmp_path, python=python) as server:
+        open_in_lab(page, server)
+        run_all(page)
+        lesson01.take_the_lesson(page)
+        expect(player(page, "Your program")).to_be_visible()
+        page.goto("about:blank")
+
+
+def test_wheels_for_windows_meet_its_markers(tmp_path):
+    windows = {
+        "os_name": "nt",
+        "sys_platform": "win32",
+        "platform_system": "Windows",
+        "platform_machine": "AMD64",
+    }
+    windows |= {"python_version": "3.13", "python_full_version": "3.13.0", "extra": ""}
+    wheels = list(gather(tmp_path, "windows", "3.13", "--no-torch").glob("wheels/*.whl"))
+    versions = dict(parse_wheel_filename(wheel.name)[:2] for wheel in wheels)
+    infos = (part for wheel in wheels for part in InZip(wheel).iterdir() if part.name.endswith(".dist-info"))
+    needs = [
+        *metadata.requires("gotchalab"),
+        *(n for info in infos for n in metadata.PathDistribution(info).requires or ()),
+    ]
+    for need in map(Requirement, needs):
+        if not need.marker or need.marker.evaluate(windows):
+            assert need.specifier.contains(versions[canonicalize_name(need.name)], prereleases=True), need
+    assert {"pywinpty", "colorama"} <= set(versions)
+    assert all(wheel.stem.endswith(("any", "win_amd64")) for wheel in wheels)
+
+
+@pytest.mark.skipif(not shutil.which("micromamba"), reason="micromamba is not installed")
+def test_the_notebooks_run_in_the_conda_environment(tmp_path):
+    environment = tmp_path / "env"
+    run(
+        "micromamba",
+        "create",
+        "--yes",
+        "--quiet",
+        "--prefix",
+        environment,
+        "--file",
+        "environment.yml",
+        cwd=CHECKOUT,
+    )
+    inside = ["micromamba", "run", "--prefix", environment]
+    run(*inside, "python", "-m", "pip", "install", "pytest", "nbval")
+    assert " passed" in run(
+        *inside, "python", "-m", "pytest", "-q", "-p", "no:cacheprovider", "notebooks", cwd=CHECKOUT
+    )
+    run(*inside, "bash", CHECKOUT / "postBuild", cwd=tmp_path)
+    assert Path(tmp_path, "my-lessons/00_start_here.ipynb").exists()
+    shutil.rmtree(environment)
