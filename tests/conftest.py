@@ -1,7 +1,10 @@
 import pytest
 from hypothesis import settings
 
+from browser.fixtures import chromium, open_lesson, page
 from gotchalab.practice import progress
+
+__all__ = ["chromium", "open_lesson", "page"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("seeded")

@@ -163,3 +163,7 @@ def assert_accessible(page):
     violations = Axe().run(page).response["violations"]
     serious = [v for v in violations if v["impact"] in ("serious", "critical")]
     assert [(v["id"], v["nodes"][0]["html"][:200], v["nodes"][0]["failureSummary"]) for v in serious] == []
+
+
+def choose(page, name, label):
+    page.get_by_role("combobox", name=name, exact=True).select_option(label=label)

@@ -4,7 +4,7 @@ import re
 import pytest
 from playwright.sync_api import Error, sync_playwright
 
-from browser.driving import launch
+from browser.driving import launch, open_in_lab, run_all, running
 
 OUTSIDE = re.compile(r"https?://(?!127\.0\.0\.1[:/])")
 
@@ -39,3 +39,21 @@ def page(chromium):
     found = list(complaints)
     context.close()
     assert found == []
+
+
+@pytest.fixture(params=["lab", "serve"])
+def open_lesson(request, page, tmp_path):
+    """Opens a notebook with every cell run, in JupyterLab and as a page. Returns whether it is JupyterLab."""
+    in_lab = request.param == "lab"
+    with running(["lab", tmp_path / "mine"] if in_lab else ["serve"], tmp_path) as server:
+
+        def opened(name):
+            if in_lab:
+                open_in_lab(page, server, name)
+                run_all(page)
+            else:
+                page.goto(f"{server.url}/voila/render/{name}")
+            return in_lab
+
+        yield opened
+        page.goto("about:blank")

@@ -9,7 +9,8 @@ from browser.driving import assert_accessible, caption, player, press, question,
 from gotchalab.hosting.notebooks import lessons
 from gotchalab.hosting.site import export
 
-NAMES = [name.stem for name in lessons()]
+PATHS = {name.stem: name.as_posix() for name in lessons()}
+NAMES = list(PATHS)
 ERROR_PAGE = "mps-backend-out-of-memory"
 
 
@@ -24,7 +25,7 @@ def address(request, chromium, site, tmp_path_factory):
         yield lambda name: (site / f"{name or 'index'}.html").as_uri()
         return
     with running(["serve", "--prefix", "/a/b"], tmp_path_factory.mktemp("home")) as server:
-        yield lambda name: f"{server.url}/" + (name and f"voila/render/{name}.ipynb")
+        yield lambda name: f"{server.url}/" + (name and f"voila/render/{PATHS[name]}")
 
 
 def answer_everything_by_keyboard(page):
@@ -39,7 +40,7 @@ def answer_everything_by_keyboard(page):
         expect(card).to_contain_text("You said")
 
 
-def open_lesson(page, url):
+def open_page(page, url):
     page.goto(url)
     expect(question(page, "Which change does that?")).to_be_visible()
     page.wait_for_function("!document.querySelector('.jupyter-widgets-disconnected, .jp-Spinner')")
@@ -51,7 +52,7 @@ def test_a_lesson_by_keyboard_and_with_axe_in_both_themes(page, address, name):
     for theme, width in (("light", 1280), ("dark", 400)):
         page.emulate_media(color_scheme=theme)
         page.set_viewport_size({"width": width, "height": 900})
-        open_lesson(page, address(name))
+        open_page(page, address(name))
         answer_everything_by_keyboard(page)
         for animation in page.locator(".gl-player:not(.gl-still)").all():
             before = caption(animation).text_content()

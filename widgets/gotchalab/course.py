@@ -19,9 +19,17 @@ __all__ = ["overview"]
 def overview() -> Any:
     view = _Overview()
     # As Markdown, because JupyterLab opens those links in its own tabs, and a widget's as a new page.
-    links = " · ".join(f"[{about['title']}]({path.as_posix()})" for path, about, _ in view._lessons)
-    display({"text/markdown": f"**Open a lesson:** {links}"}, raw=True)
+    links: dict[str, list[str]] = {}
+    for path, about, _ in view._lessons:
+        group = "Extras" if about.is_extra else "Open a lesson"
+        links.setdefault(group, []).append(f"[{about.title}]({path.as_posix()})")
+    lines = (f"**{group}:** {' · '.join(links[group])}" for group in links)
+    display({"text/markdown": "\n\n".join(lines)}, raw=True)
     return view
+
+
+def _title(about: Any) -> str:
+    return f"{'Extra · ' if about.is_extra else ''}{about.title}"
 
 
 def _status(task: Prediction | Exercise, document: Document) -> dict[str, Any]:
@@ -69,7 +77,8 @@ class _Overview(Panel):
         document = self._progress.read()
         lessons = [
             {
-                "title": about["title"],
+                "title": _title(about),
+                "isExtra": about.is_extra,
                 "summary": about["summary"],
                 "minutes": about["minutes"],
                 "tasks": [_status(task, document) for task in tasks],
@@ -88,10 +97,10 @@ class _Overview(Panel):
 
     def _draw(self, sheet: "Sheet") -> None:
         for _, about, tasks in self._lessons:
-            sheet.add_heading(f"{about['title']} · about {about['minutes']} minutes", "accent")
+            sheet.add_heading(f"{_title(about)} · about {about['minutes']} minutes", "accent")
             sheet.add_sentence(about["summary"])
             for task in tasks:
                 sheet.add_sentence(f"{type(task).__name__}: {task.title}", "quiet")
 
     def __repr__(self) -> str:
-        return "\n  ".join(["The course:", *(about["title"] for _, about, _ in self._lessons)])
+        return "\n  ".join(["The course:", *(_title(about) for _, about, _ in self._lessons)])

@@ -1,6 +1,7 @@
 """The HTML that needs no kernel: the frame of every static page, the front page, and notices."""
 
 import importlib
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
@@ -31,12 +32,12 @@ def rendered(template: str, script: str = "", **values: Any) -> str:
 
 def prose(markdown: str, address: Address) -> str:
     for name in lessons():
-        markdown = markdown.replace(f"]({name.as_posix()})", f"]({address(name)})")
+        markdown = re.sub(rf"\]\((\.\./|\w+/)?{re.escape(name.name)}\)", f"]({address(name)})", markdown)
     return str(markdown2html_mistune(markdown)).replace("<pre>", '<pre tabindex="0">')
 
 
-def front(address: Address, extras: dict[str, str] | None = None) -> str:
-    """The start notebook's prose, with a card for each lesson in place of its code. `extras` are more links."""
+def front(address: Address, shortcuts: dict[str, str] | None = None) -> str:
+    """The start notebook's prose, with `shortcuts` and a card for each lesson in place of its code."""
     cards = [
         {**about, "address": address(name), "still": _still(about.module)}
         for name, about in lessons().items()
@@ -46,7 +47,7 @@ def front(address: Address, extras: dict[str, str] | None = None) -> str:
         for cell in page(shipped.NOTEBOOKS / shipped.START).cells
     ]
     return rendered(
-        "front.html", "front.js", title="gotchalab", parts=parts, cards=cards, extras=extras or {}
+        "front.html", "front.js", title="gotchalab", parts=parts, cards=cards, shortcuts=shortcuts or {}
     )
 
 

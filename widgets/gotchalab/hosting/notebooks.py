@@ -48,9 +48,11 @@ def learner_copy(path: Path, has_torch: bool) -> NotebookNode:
 
 @cache
 def lessons() -> dict[Path, NotebookNode]:
-    """Each lesson's path among the notebooks, with its title, summary, minutes and module."""
+    """Each lesson's path among the notebooks, with its title, summary, minutes and module, and if it is an extra."""
     abouts = {name: read(shipped.NOTEBOOKS / name).metadata.get("gotchalab") for name in shipped.notebooks()}
-    return {name: about for name, about in abouts.items() if about}
+    return {
+        name: NotebookNode(about, is_extra=name.parent != Path()) for name, about in abouts.items() if about
+    }
 
 
 def tasks(name: Path, only_core: bool = False) -> list[Prediction | Exercise]:

@@ -1,6 +1,7 @@
-"""Sentences as text shapes, for stills, where no browser wraps the lines."""
+"""Sentences as text shapes, for stills and pictures, where no browser wraps the lines."""
 
 import re
+import textwrap
 from collections.abc import Callable
 
 from gotchalab.scene.palette import Role
@@ -27,3 +28,9 @@ def wrapped(
             words.append(text._replace(x=x + cursor, y=y))
             cursor += advance
     return words
+
+
+def paragraph(key: str, x: float, y: float, words: str, columns: int, role: Role = "plain") -> list[Text]:
+    """Plain words in lines of at most `columns` letters, with the first centred on `y`."""
+    lines = textwrap.wrap(words, columns)
+    return [Text(f"{key}{i}", x, y + 18 * i, line, role) for i, line in enumerate(lines)]

@@ -15,9 +15,9 @@ function taskRow({ kind, title, done, words, next }) {
   );
 }
 
-function lessonCard({ title, summary, minutes, tasks }, saved) {
+function lessonCard({ title, summary, minutes, tasks, isExtra }, saved) {
   const done = tasks.filter((task) => task.done).length;
-  const facts = `Core: about ${minutes} minutes${saved ? ` · ${done} of ${tasks.length} done` : ""}`;
+  const facts = `${isExtra ? "About" : "Core: about"} ${minutes} minutes${saved ? ` · ${done} of ${tasks.length} done` : ""}`;
   return element(
     "article",
     {},

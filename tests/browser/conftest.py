@@ -1,3 +1,0 @@
-from browser.fixtures import chromium, page
-
-__all__ = ["chromium", "page"]
