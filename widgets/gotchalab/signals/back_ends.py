@@ -1,0 +1,52 @@
+"""Which way to another GPU serves which need on AWS EFA, as reported from NCCL's source in October 2026."""
+
+from typing import NamedTuple
+
+DIRECT_SIGNALS = 512
+NEEDS = {
+    "counted": "weak signals, and a count",
+    "strong": "strong signals",
+    "general": "NCCL’s general kernels",
+}
+
+
+class Verdict(NamedTuple):
+    name: str
+    what: str
+    serves: bool
+    why: str
+
+
+def verdicts(same_node: bool, need: str, signals: int) -> list[Verdict]:
+    """The most direct way first."""
+    if need == "general":
+        direct = "The general ring and tree kernels need strong signals, and GPU-direct has only weak ones."
+    elif need == "strong":
+        direct = "GPU-direct has only weak signals."
+    elif signals > DIRECT_SIGNALS:
+        direct = (
+            f"GPU-direct has {DIRECT_SIGNALS} signals and counters for each device, and you need {signals:,}."
+        )
+    else:
+        direct = ""
+    local = (
+        "Loads and stores do not cross the fabric at all."
+        if same_node
+        else "Loads and stores reach only the GPUs of one node."
+    )
+    return [
+        Verdict("Loads and stores (LSA)", "over NVLink or PCIe", same_node, local),
+        Verdict(
+            "GPU-direct",
+            "NCCL_GIN_TYPE=5",
+            not direct,
+            direct
+            or f"GPU-direct has {DIRECT_SIGNALS} weak signals and counters, which is all that you need.",
+        ),
+        Verdict(
+            "CPU proxy",
+            "a CPU thread sends the puts",
+            True,
+            "The proxy has strong signals, which also do a weak one’s job.",
+        ),
+    ]

@@ -1,0 +1,1 @@
+"""The signalling lesson's stories."""
