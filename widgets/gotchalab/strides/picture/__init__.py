@@ -1,0 +1,1 @@
+"""The strides lesson's stories."""
