@@ -73,6 +73,7 @@ def figures():
                 f"{seconds:.1f} s, {slow / seconds:.1f}×; {memory:,.0f} MiB, {memory / heavy:.0%}; {each:.0f} MiB each"
             ),
         )
+    name = Path("04_commit_order.ipynb")
     with serving("serve", "--preheat", name.stem, "--visitors", VISITORS) as server:
         wait_until(lambda: "Preheated" in server.log.read_text(), 300)
         seconds, *_ = crowd(server, name)

@@ -14,7 +14,10 @@ def take_the_lesson(page):
     expect(first).to_contain_text("it can also come before B")
     build_an_order(page, player(page, "Build an order"))
 
-    press(question(page, "smaller edit distance"), "Skip")
+    second = question(page, "smaller edit distance")
+    second.get_by_role("radio").first.check()
+    press(second, "Lock in")
+    expect(second).to_contain_text("You said CDAB, but the answer is BACD")
     scoring = player(page, "Two ways to score")
     expect(caption(scoring)).to_contain_text("marks it down by 1.00")
     press(scoring, "BACD")

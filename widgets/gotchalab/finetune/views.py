@@ -79,4 +79,4 @@ def how_often() -> Explorer:
 
 
 def poster() -> Story:
-    return _stories(EXAMPLES)[0]
+    return _stories({"": example(115, 60, 45)})[0]

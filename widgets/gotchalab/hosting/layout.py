@@ -16,6 +16,7 @@ from gotchalab import shipped
 from gotchalab.hosting.notebooks import lessons, page
 from gotchalab.player import assets
 from gotchalab.practice.panel import STATIC as PRACTICE
+from gotchalab.scene.geometry import bounds
 from gotchalab.scene.story import packed
 
 _HERE = Path(__file__).resolve().parent
@@ -38,10 +39,7 @@ def prose(markdown: str, address: Address) -> str:
 
 def front(address: Address, shortcuts: dict[str, str] | None = None) -> str:
     """The start notebook's prose, with `shortcuts` and a card for each lesson in place of its code."""
-    cards = [
-        {**about, "address": address(name), "still": _still(about.module)}
-        for name, about in lessons().items()
-    ]
+    cards = [{**about, "address": address(name), "still": _still(about)} for name, about in lessons().items()]
     parts = [
         prose(cell.source, address) if cell.cell_type == "markdown" else None
         for cell in page(shipped.NOTEBOOKS / shipped.START).cells
@@ -55,13 +53,15 @@ def notice(title: str, words: str, home: str) -> str:
     return rendered("notice.html", title=title, words=words, home=home)
 
 
-def _still(module: str) -> dict[str, Any] | None:
-    """The last frame of the lesson's `views.poster()`, if it has one."""
+def _still(about: Any) -> dict[str, Any] | None:
+    """The last frame of the lesson's `views.poster()`, if it has one. An extra's narrow card stops at the fold."""
     try:
-        story = importlib.import_module(module.replace(".lesson", ".views")).poster()
+        story = importlib.import_module(about.module.replace(".lesson", ".views")).poster()
     except (ModuleNotFoundError, AttributeError):
         return None
-    return packed(replace(story, frames=story.frames[-1:], fold=0))
+    width = story.fold if about.is_extra and story.fold else story.width
+    shapes = [shape for shape in story.frames[-1].shapes if bounds(shape).left < width]
+    return packed(replace(story, frames=[replace(story.frames[-1], shapes=shapes)], width=width, fold=0))
 
 
 @cache

@@ -1,6 +1,7 @@
 """A prediction on screen."""
 
 import contextlib
+import re
 from string import ascii_uppercase
 from typing import TYPE_CHECKING, Any
 
@@ -115,7 +116,8 @@ class Question(Panel):
 
     def _name(self, choice: Choice | None, is_answer: bool = False) -> str:
         if (index := self._index(choice)) is not None:
-            return ascii_uppercase[index]
+            # A letter beside a choice such as "BACD" would read as part of it.
+            return choice.label if choice and re.fullmatch("[A-Z]+", choice.label) else ascii_uppercase[index]
         return (
             choice.label
             if choice and is_answer

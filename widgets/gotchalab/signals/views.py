@@ -65,4 +65,4 @@ def chooser() -> Explorer:
 
 def poster() -> Story:
     story = crossing.story("", on_the_last(4, "weak"), USUAL_ARRIVAL)
-    return replace(story, frames=[story.frames[story.poster]])
+    return replace(story, frames=story.frames[:3])

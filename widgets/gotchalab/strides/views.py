@@ -27,4 +27,4 @@ def a_join() -> Player:
 
 def poster() -> Story:
     story = stretching.story(USUAL_STRIDE, USUAL_BITS)
-    return replace(story, frames=[story.frames[story.poster]])
+    return replace(story, frames=story.frames[: story.poster])

@@ -36,9 +36,7 @@ def story(model: str) -> Story:
         shapes.append(
             Text("gpu", 34, _HEIGHT - 13, f"the memory of {gpus}{', pooled' * (count > 1)}", bold=True)
         )
-        disputed = [
-            name for method, name in sizes.METHODS.items() if told[method] <= memory < computed[method]
-        ]
+        is_disputed = told["full"] <= memory < computed["full"]
         fitting = [
             name for method, name in sizes.METHODS.items() if max(told[method], computed[method]) <= memory
         ]
@@ -47,12 +45,13 @@ def story(model: str) -> Story:
             if fitting
             else f"On {gpus}, nothing fits."
         )
-        if disputed:
+        if is_disputed:
+            each = told["full"] * 1e9 / reported.LLAMAS[model].parameters
             caption = (
-                f"On {gpus}, they disagree: "
-                f"the reported {disputed[0].lower()} fine-tune fits, and the textbook one does not."
+                f"On {gpus}, they disagree. The reported figure is {each:.1f} bytes a weight, so it "
+                "assumes a leaner recipe. Check yours."
             )
-        frames.append(Frame(caption, shapes, bool(disputed)))
+        frames.append(Frame(caption, shapes, is_disputed))
     return Story(f"Llama 3.1 {model}", frames, 2 * _PANEL, _HEIGHT, origin=_ORIGIN, fold=_PANEL)
 
 
