@@ -141,6 +141,7 @@ def test_the_notebooks_run_in_the_conda_environment(tmp_path):
         cwd=CHECKOUT,
     )
     inside = ["micromamba", "run", "--prefix", environment]
+    assert "\nReady." in run(*inside, "gotchalab", "doctor", tmp_path)
     run(*inside, "python", "-m", "pip", "install", "pytest", "nbval")
     assert " passed" in run(
         *inside, "python", "-m", "pytest", "-q", "-p", "no:cacheprovider", "notebooks", cwd=CHECKOUT

@@ -77,9 +77,9 @@ def test_a_kernel_from_elsewhere_is_found_out(tmp_path, monkeypatch, fault):
 
 def test_an_extension_that_is_switched_off_or_missing(tmp_path, monkeypatch):
     (tmp_path / "labconfig").mkdir()
-    (tmp_path / "labconfig/page_config.json").write_text('{"disabledExtensions": {"anywidget": true}}')
+    (tmp_path / "labconfig/page_config.json").write_text('{"disabledExtensions": {"anywidget:plugin": true}}')
     monkeypatch.setenv("JUPYTER_CONFIG_DIR", str(tmp_path))
-    assert software.widgets()[:2] == ("FAIL", "JupyterLab's extension anywidget is switched off.")
+    assert software.widgets()[:2] == ("FAIL", "JupyterLab's extension anywidget:plugin is switched off.")
     monkeypatch.setattr("jupyter_core.paths.jupyter_path", lambda _: [])
     assert "jupyterlab-manager is missing" in software.widgets().words
 
@@ -91,7 +91,8 @@ def test_packages_that_are_missing_too_old_or_broken(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     for found in (software.packages(), pytorch.devices()):
         assert (found.state, "libgone.so" in found.words) == ("FAIL", True)
-    monkeypatch.setattr(metadata, "requires", lambda _: ["absent>=1", "numpy>=99", "other; extra == 'test'"])
+    needs = {"gotchalab": ["absent>=1", "scipy", "other; extra == 'test'"], "scipy": ["numpy>=99", "scipy"]}
+    monkeypatch.setattr(metadata, "requires", needs.get)
     assert (
         software.packages().words == f"absent is missing and numpy {metadata.version('numpy')} is not >=99."
     )

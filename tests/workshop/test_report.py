@@ -7,6 +7,7 @@ import pytest
 
 from gotchalab import cli
 from gotchalab.aliasing import lesson
+from gotchalab.hosting import copies
 from gotchalab.practice.progress import Progress
 from gotchalab.workshop.report import gathering
 
@@ -73,6 +74,7 @@ def test_bad_files_are_named_and_the_rest_count(room, capsys):
     shutil.copy(SAMPLE, room / "good.json")
     bad = {
         "cut.json": (SAMPLE.read_bytes()[:90], "is damaged"),
+        "00_start_here.ipynb": (b"{}", "is a notebook"),
         "empty.json": (b"", "is empty"),
         "other.json": (b"[1]", "is not a gotchalab progress file"),
         "all.zip": (b"PK\x03\x04...", "is a zip archive"),
@@ -83,7 +85,7 @@ def test_bad_files_are_named_and_the_rest_count(room, capsys):
         (room / name).write_bytes(content)
     rows, page = reported(room, "missing.json")
     printed = capsys.readouterr().out
-    for name, (_, words) in (bad | {"missing.json": (b"", "cannot be read")}).items():
+    for name, (_, words) in (bad | {"missing.json": (b"", "does not exist")}).items():
         assert f"{name} {words}" in printed
         assert f"{name} {words}" in page
     assert {learner for learner, _ in rows} == {"good"}
@@ -102,6 +104,27 @@ def test_one_learner_counts_once_but_two_with_the_same_answers_count_twice(room,
     assert "in/a.json is an earlier export of in/a later.json" in printed
     assert "in/no id (1).json repeats in/no id.json" in printed
     assert "in/twin.json repeats in/twin.json" in printed
+
+
+def test_learners_who_copied_one_folder_all_count(room):
+    hand_in(room / "a.json", "3", GUESS)
+    for name in "bc":
+        shutil.copy(room / "a.json", room / f"{name}.json")
+    hand_in(room / "a.json", choice(0), attempts=5)
+    hand_in(room / "b.json", choice(1))
+    hand_in(room / "c.json", choice(0), hints=1)
+    assert {learner for learner, _ in reported(room)[0]} == set("abc")
+
+
+def test_among_copies_only_the_progress_file_matters(room, capsys):
+    for name in "ab":
+        copies.update(room / name)
+    hand_in(room / "a/gotchalab-progress.json", choice(0))
+    hand_in(room / "a/gotchalab-progress.backup-1.json", choice(1))
+    reported("in")
+    left_out, counted = capsys.readouterr().out.splitlines()
+    assert left_out == f"Left out: {Path('in/b/gotchalab-progress.json')} does not exist."
+    assert counted.startswith("Counted 1 learner.")
 
 
 @pytest.mark.parametrize(

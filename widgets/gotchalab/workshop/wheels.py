@@ -82,7 +82,7 @@ def gather(folder: Path, name: str, python: str, with_torch: bool) -> None:
     )
     if not any(pin.startswith("torch==") for pin in pins):
         print("torch is not among them, so there the lessons will show its recordings.")
-    print("Copy the folder to a laptop, and run `python run.py` in it.")
+    print("Copy the folder to a laptop, and run `python run.py` there, not in this folder.")
 
 
 def _claim(folder: Path, kit: Path) -> None:
@@ -108,7 +108,8 @@ def _fetch_torch(download: list[str], kit: Path, name: str) -> str:
     ):
         return pin
     raise ValueError(
-        f"{pin} could not be fetched: see the message above. With --no-torch, lessons show recordings."
+        f"{pin} could not be fetched: see the message above. Check the version after --python. "
+        "If torch has no wheel for it, add --no-torch, and the lessons will show recordings."
     )
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from gotchalab.words import sized
 from gotchalab.workshop.doctor.finding import Finding
+from gotchalab.workshop.doctor.software import kit_command
 
 _LEAST, _ENOUGH = 2**29, 2 * 2**30
 _LONGEST_IN_TORCH = 167  # characters of a path in torch 2.13's wheel for Windows
@@ -18,7 +19,7 @@ def folder(copies: Path) -> Finding:
     try:
         tempfile.TemporaryFile(dir=nearest).close()
     except OSError as error:
-        fix = "Name a folder of your own for the lessons: gotchalab lab FOLDER"
+        fix = f"Name a folder of your own for the lessons: {kit_command()} lab FOLDER"
         return Finding("FAIL", f"Cannot write to {nearest} ({error.strerror}).", fix)
     return Finding("ok", f"Your copies and progress go in {copies.resolve()}")
 

@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
 
@@ -27,6 +28,10 @@ def _run_module(command: str) -> str:
     if not _is_from_run_py():
         return f"python -m {command}"
     return f"In the kit's folder, run: {Path('.venv', *Path(sys.executable).parts[-2:])} -m {command}"
+
+
+def kit_command() -> str:
+    return "python run.py" if _is_from_run_py() else "gotchalab"
 
 
 def reinstall(*packages: str) -> str:
@@ -63,16 +68,7 @@ def python() -> Finding:
 
 
 def packages() -> Finding:
-    from packaging.requirements import Requirement
-
-    needs = [need for need in map(Requirement, metadata.requires("gotchalab") or ()) if not need.marker]
-    unmet = {}
-    for need in needs:
-        try:
-            if not need.specifier.contains(version := metadata.version(need.name), prereleases=True):
-                unmet[str(need)] = f"{need.name} {version} is not {need.specifier}"
-        except metadata.PackageNotFoundError:
-            unmet[str(need)] = f"{need.name} is missing"
+    unmet = dict(_unmet())
     if unmet:
         return Finding("FAIL", f"{listed(list(unmet.values()))}.", reinstall(*unmet))
     if (child := in_child(_COMPILED)).returncode:
@@ -80,7 +76,27 @@ def packages() -> Finding:
     named = ", ".join(
         f"{name} {metadata.version(name)}" for name in ("gotchalab", "jupyterlab", "ipywidgets")
     )
-    return Finding("ok", f"All {len(needs)} fit. {named}")
+    return Finding("ok", f"All fit together: {named}")
+
+
+def _unmet() -> Iterator[tuple[str, str]]:
+    """Among the kit's dependencies, theirs, and torch's. Whatever else shares the environment is not our concern."""
+    from packaging.requirements import Requirement
+
+    found = ["gotchalab", *(["torch"] if any(metadata.distributions(name="torch")) else [])]
+    for package in found:
+        for need in map(Requirement, metadata.requires(package) or ()):
+            if need.marker and not need.marker.evaluate({"extra": ""}):
+                continue
+            try:
+                version = metadata.version(need.name)
+            except metadata.PackageNotFoundError:
+                yield f"{need.name}{need.specifier}", f"{need.name} is missing"
+                continue
+            if not need.specifier.contains(version, prereleases=True):
+                yield f"{need.name}{need.specifier}", f"{need.name} {version} is not {need.specifier}"
+            if need.name not in found:
+                found.append(need.name)
 
 
 def kernel() -> Finding:
@@ -130,9 +146,10 @@ def widgets() -> Finding:
     for name, package in _EXTENSIONS.items():
         if name not in found:
             return Finding("FAIL", f"JupyterLab's extension {name} is missing.", reinstall(package))
-        if name in page.get("disabledExtensions", ()):
-            fix = _run_module(f"jupyterlab.labextensions enable {name}")
-            return Finding("FAIL", f"JupyterLab's extension {name} is switched off.", fix)
+        for part in page.get("disabledExtensions", ()):
+            if part.partition(":")[0] == name:
+                fix = _run_module(f"jupyterlab.labextensions enable {part}")
+                return Finding("FAIL", f"JupyterLab's extension {part} is switched off.", fix)
     return Finding("ok", "Both of JupyterLab's extensions are there and switched on")
 
 

@@ -4,25 +4,21 @@ import glob
 import json
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from gotchalab import shipped
 from gotchalab.practice import progress, progress_format
 from gotchalab.practice.progress_format import Document
 
 OUTPUT = "gotchalab-report"
 MOST_FILES = 2_000
-_NOT_HANDED_IN = (
-    ".*",
-    "*.ipynb",
-    f"{OUTPUT}.*",
-    "gotchalab-progress.backup-*",
-    "__MACOSX",
-    "Thumbs.db",
-    "desktop.ini",
-)
+_NOT_HANDED_IN = (".*", f"{OUTPUT}.*", "__MACOSX", "Thumbs.db", "desktop.ini")
+_AMONG_COPIES = ("*.ipynb", "extras", "gotchalab-progress.backup-*")
+_COUNTS = ("attempts", "hints", "solved", "solution_seen")
 
 
 class Learner(NamedTuple):
@@ -46,14 +42,15 @@ def gathered(paths: Sequence[Path]) -> tuple[list[Learner], list[str]]:
             left_out.append(f"{file} {error}.")
         else:
             exports.setdefault(_identity(document), []).append((file, document))
-    kept = {}
+    kept: dict[Path, Document] = {}
     for versions in exports.values():
-        (file, document), *others = sorted(versions, key=lambda v: (-_work_in(v[1]), len(str(v[0]))))
-        kept[file.absolute()] = document
-        for other, content in others:
-            left_out.append(
-                f"{other} {'repeats' if content == document else 'is an earlier export of'} {file}."
-            )
+        fullest: dict[Path, Document] = {}  # more than one, if a folder was copied from laptop to laptop
+        for file, document in sorted(versions, key=lambda pair: (-_work_in(pair[1]), len(str(pair[0])))):
+            if later := next((other for other in fullest if _grew_into(document, fullest[other])), None):
+                relation = "repeats" if document == fullest[later] else "is an earlier export of"
+                left_out.append(f"{file} {relation} {later}.")
+            else:
+                fullest[file] = kept[file.absolute()] = document
     return sorted(
         map(Learner, _names(list(kept)), kept.values()), key=lambda one: one.name.casefold()
     ), left_out
@@ -63,8 +60,12 @@ def _files(path: Path) -> Iterator[Path]:
     if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises where it may not look
         unreadable: list[OSError] = []
         for folder, inner, names in os.walk(path, onerror=unreadable.append):
-            inner[:] = sorted(filter(_is_handed_in, inner))
-            yield from (Path(folder, name) for name in sorted(names) if _is_handed_in(name))
+            is_copies = _lesson_names() <= set(names)
+            passed_over = _NOT_HANDED_IN + _AMONG_COPIES * is_copies
+            inner[:] = _without(passed_over, inner)
+            # Among a learner's copies, it is worth saying that there is no progress file.
+            handed_in = _without(passed_over, {*names, *[progress.FILE_NAME] * is_copies})
+            yield from (Path(folder, name) for name in handed_in)
         yield from (Path(error.filename) for error in unreadable)
     elif "*" in str(path) and (matches := sorted(glob.glob(str(path)))):  # noqa: PTH207 - it may be absolute
         # Windows' shells leave patterns to the program.
@@ -75,16 +76,25 @@ def _files(path: Path) -> Iterator[Path]:
         yield path
 
 
-def _is_handed_in(name: str) -> bool:
-    return not any(Path(name).match(pattern) for pattern in _NOT_HANDED_IN)
+@cache
+def _lesson_names() -> set[str]:
+    return {name.name for name in shipped.notebooks() if name.parent == Path()}
+
+
+def _without(patterns: Sequence[str], names: Iterable[str]) -> list[str]:
+    return sorted(name for name in names if not any(map(Path(name).match, patterns)))
 
 
 def _read(file: Path) -> Document:
+    if file.suffix.lower() == ".ipynb":
+        raise ValueError("is a notebook: ask for the file from Export progress, in 00_start_here")
     try:
         if file.exists() and not (file.is_file() or file.is_dir()):
             raise ValueError("is not an ordinary file")
         with file.open("rb") as opened:
             content = opened.read(progress_format.MOST_CHARACTERS + 1)
+    except FileNotFoundError:
+        raise ValueError("does not exist") from None
     except OSError as error:
         raise ValueError(f"cannot be read ({error.strerror})") from None
     if content.startswith(b"PK\x03\x04"):
@@ -105,8 +115,20 @@ def _identity(document: Document) -> str:
 def _work_in(document: Document) -> int:
     """It never falls from one export to the next."""
     answers = sum(1 + bool(entry["first"]) for entry in document["predictions"].values())
-    counts = ("attempts", "hints", "solved", "solution_seen")
-    return answers + sum(int(entry[name]) for entry in document["exercises"].values() for name in counts)
+    return answers + sum(int(entry[name]) for entry in document["exercises"].values() for name in _COUNTS)
+
+
+def _grew_into(earlier: Document, later: Document) -> bool:
+    """A first answer never changes, and a count never falls."""
+    answers, exercises = later["predictions"], later["exercises"]
+    return all(
+        entry["first"] in ("", answers.get(key, {}).get("first"))
+        for key, entry in earlier["predictions"].items()
+    ) and all(
+        entry[name] <= exercises.get(key, {}).get(name, 0)
+        for key, entry in earlier["exercises"].items()
+        for name in _COUNTS
+    )
 
 
 def _names(files: Sequence[Path]) -> list[str]:

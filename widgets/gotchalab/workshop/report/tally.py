@@ -119,7 +119,9 @@ def lessons(learners: Sequence[Learner]) -> list[Lesson]:
 
 def worst(lessons: Sequence[Lesson]) -> list[Tally]:
     """The predictions that most got wrong, then the exercises where most are stuck."""
-    tallies = sorted((t for lesson in lessons for t in lesson.tasks if t.troubled), key=lambda t: -t.troubled)
+    tallies = sorted(
+        (t for lesson in lessons for t in lesson.tasks if t.troubled), key=lambda t: (-t.troubled, t.tried)
+    )
     return [
         t for kind in (True, False) for t in [t for t in tallies if t.is_prediction == kind][:_MOST_WORST]
     ]

@@ -1,4 +1,5 @@
 # docs/deploying.md has the commands to build, run and push this image.
+# It is not at the root, because there Binder would take it in place of environment.yml.
 ARG BASE=debian:bookworm-slim
 
 FROM ${BASE} AS system
