@@ -167,3 +167,11 @@ def assert_accessible(page):
 
 def choose(page, name, label):
     page.get_by_role("combobox", name=name, exact=True).select_option(label=label)
+
+
+def assert_nothing_is_cut_off(page):
+    outputs = page.locator(".jp-OutputArea-output:has(.gl)")
+    assert (
+        outputs.evaluate_all("all => all.map(one => one.scrollHeight - one.clientHeight).filter(n => n > 2)")
+        == []
+    )

@@ -5,7 +5,15 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from browser.driving import assert_accessible, caption, player, press, question, running
+from browser.driving import (
+    assert_accessible,
+    assert_nothing_is_cut_off,
+    caption,
+    player,
+    press,
+    question,
+    running,
+)
 from gotchalab.hosting.notebooks import lessons
 from gotchalab.hosting.site import export
 
@@ -58,6 +66,7 @@ def test_a_lesson_by_keyboard_and_with_axe_in_both_themes(page, address, name):
             before = caption(animation).text_content()
             animation.get_by_role("group", name="Picture").press("End")
             expect(caption(animation)).not_to_have_text(before)
+        assert_nothing_is_cut_off(page)
         assert page.evaluate("document.documentElement.scrollWidth") <= width
         assert page.get_by_role("navigation").get_by_role("link").count() == len(NAMES) + 1
         assert_accessible(page)

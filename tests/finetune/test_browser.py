@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from browser.driving import caption, choose, player, press, question, run_cell
+from browser.driving import assert_nothing_is_cut_off, caption, choose, player, press, question, run_cell
 from gotchalab.finetune.lesson import billed
 
 
@@ -11,9 +11,9 @@ def test_the_lesson(page, open_lesson):
     press(hours, "Key moment")
     expect(caption(hours)).to_contain_text("all the work is lost: 150 minutes")
     for name, label, bill in (
-        ("Taken away", "after 125 min", "$9.20"),
-        ("Checkpoint", "never", "$14.40"),
-        ("Left on", "1 hour", "$17.00"),
+        ("Your preemption", "after 125 min", "$9.20"),
+        ("Your checkpoints", "never", "$14.40"),
+        ("Your idle time", "1 hour", "$17.00"),
     ):
         choose(page, name, label)
         expect(hours.get_by_role("tab", name="Yours")).to_have_attribute("aria-selected", "true")
@@ -21,6 +21,8 @@ def test_the_lesson(page, open_lesson):
         expect(caption(hours)).to_contain_text(bill)
 
     press(question(page, "AdamW"), "Skip")
+    expect(caption(player(page, "What fits where"))).to_contain_text("12 GB")
+    assert_nothing_is_cut_off(page)
     press(player(page, "What fits where"), "Key moment")
     expect(caption(player(page, "What fits where"))).to_contain_text("one 80 GB GPU, they disagree")
     choose(page, "Method", "Full")

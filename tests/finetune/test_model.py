@@ -34,15 +34,18 @@ def test_the_four_example_bills(name, hours, article, unrounded):
     assert (round(rounded, 2), round(rounded * 2.60, 2)) == (hours, article)
 
 
-@pytest.mark.parametrize("shape", [*reported.LLAMAS.values(), replace(LLAMA, layers=3, tied=True)])
+@pytest.mark.parametrize(
+    "shape", [*reported.LLAMAS.values(), replace(LLAMA, layers=3, query_width=8192, tied=True)]
+)
 def test_parameter_counts_are_those_of_real_modules(shape):
     torch = pytest.importorskip("torch")
     nn, width, kv, mlp = torch.nn, shape.width, shape.kv_width, shape.mlp_width
+    query = shape.query_width or width
     block = [
-        (width, width),
+        (width, query),
         (width, kv),
         (width, kv),
-        (width, width),
+        (query, width),
         (width, mlp),
         (width, mlp),
         (mlp, width),
@@ -120,6 +123,9 @@ def test_bad_input_is_named(change, words):
 def test_a_bad_shape_is_named():
     with pytest.raises(ValueError, match="kv_width is 0"):
         Shape(layers=1, width=1, kv_width=0, mlp_width=1, vocabulary=1)
+    with pytest.raises(ValueError, match="looks like a count of heads"):
+        replace(LLAMA, kv_width=8)
+    assert repr(replace(LLAMA, kv_width=4096 * 8 / 32)) == repr(LLAMA)
     with pytest.raises(ValueError, match="must be a Shape"):
         estimate("llama", **JOB)
 

@@ -24,16 +24,16 @@ def test_the_lesson(page, open_lesson):
     choose(page, "Fabric", "keeps order")
     expect(caption(ring)).to_contain_text("Every GPU holds the right sums")
 
-    chooser = player(page, "Which back end?")
+    chooser = player(page, "Which back end")
     for name, label, words in (
-        ("Signals", "2,048", "you need 2,048"),
+        ("Counters", "2,048", "you need 2,048"),
         ("You use", "strong signals", "only weak signals"),
-        ("Peer", "on this node", "serves you: Loads and stores"),
+        ("The other GPU", "on this node", "serves you: Loads and stores"),
     ):
         choose(page, name, label)
         expect(chooser).to_contain_text(words)
     if in_lab:
-        answer = f"{weak_only.mistakes[1].source}\nlesson.weak_only.check(plan)"
+        answer = f"{weak_only.mistakes[2].source}\nlesson.weak_only.check(plan)"
         expect(run_cell(page, "weak_only", answer)).to_contain_text("waits for ever")
     else:
         page.get_by_role("link", name="lesson 04").click()

@@ -116,7 +116,7 @@ def test_the_chooser(needs, best):
     assert next(verdict.name for verdict in back_ends.verdicts(*needs) if verdict.serves).startswith(best)
 
 
-@pytest.mark.parametrize("answer", [None, ([True], 1, 1), ("ab", 1), ([True, True], 0)])
+@pytest.mark.parametrize("answer", [None, ([True], 1, 1), ("ab", 1), (["weak", "weak"], 0)])
 def test_an_odd_answer_gets_a_sentence(answer):
     assert "could not use" not in weak_only._verdict(lambda puts: answer).failure.happened
 

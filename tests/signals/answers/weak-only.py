@@ -1,3 +1,3 @@
 def plan(puts):
-    flags = tuple(1 for _ in range(puts))
-    return [flags, len(flags)]
+    signals = tuple("weak" for _ in range(puts))
+    return [signals, len(signals)]

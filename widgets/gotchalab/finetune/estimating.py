@@ -30,9 +30,8 @@ class Estimate:
 
     def __repr__(self) -> str:
         odds = self._odds
-        rows = {
-            "Expected": f"{money(self.cost)} for {self.hours:,.2f} hours, {saving(self.checkpoint_minutes)}"
-        }
+        hours = f" for {self.hours:,.2f} hours" if self.hours < 10 * _MOST_HOURS else ""
+        rows = {"Expected": f"{money(self.cost)}{hours}, {saving(self.checkpoint_minutes)}"}
         if self.checkpoint_minutes != self.best_checkpoint_minutes:
             best = self.best_checkpoint_minutes
             rows["Best"] = f"{money(self._cost_at(best))}, {saving(best)}"

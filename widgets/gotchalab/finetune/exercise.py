@@ -41,9 +41,8 @@ def _a_run(random: Random, size: int) -> tuple[int, int, int, int | None]:
 billed = Exercise(
     key="finetune/billed",
     title="The minutes on the bill",
-    goal="The job is preempted once, after that many minutes of training. "
-    "It saves at each multiple of `every`, or never "
-    "if that is `None`. It should return all the minutes that you pay for.",
+    goal="This job is preempted once, after `preempted_after` minutes of training. It saves at each multiple of "
+    "`every`, or never if that is `None`. The function should return all the minutes that you pay for.",
     stub=_STUB,
     solution=_SOLVED,
     judge=_judge,

@@ -1,28 +1,39 @@
 """The parameters of a model like Llama, and the bytes that training them takes."""
 
-from dataclasses import dataclass, fields
-from numbers import Integral
+from dataclasses import dataclass
+from numbers import Real
 
 METHODS = {"full": "Full", "lora": "LoRA", "qlora": "QLoRA"}
 # Mixed-precision AdamW: a 16-bit weight and gradient, and a 32-bit weight and two running averages.
 TRAINED_BYTES, SAVED_BYTES = 2 + 2 + 3 * 4, 3 * 4
 _FROZEN_BYTES, _QUANTISED_BYTES = 2, 0.5
+_MOST_KV_HEADS = 32
 
 
 @dataclass(frozen=True, kw_only=True)
 class Shape:
-    """A decoder with a gated MLP and no biases. `tied` means that the output shares the embedding's weights."""
+    """A decoder with a gated MLP and no biases.
+
+    `query_width` is that of all the heads together, if it is not `width`. `tied` means that the output shares
+    the embedding's weights.
+    """
 
     layers: int
     width: int
     kv_width: int
     mlp_width: int
     vocabulary: int
+    query_width: int | None = None
     tied: bool = False
 
     def __post_init__(self) -> None:
-        for field in fields(self)[:-1]:
-            check_count(field.name, getattr(self, field.name))
+        optional = ["query_width"] * (self.query_width is not None)
+        for name in ("layers", "width", "kv_width", "mlp_width", "vocabulary", *optional):
+            object.__setattr__(self, name, whole(name, getattr(self, name)))
+        if self.kv_width <= _MOST_KV_HEADS and self.width >= 128 * self.kv_width:
+            raise ValueError(
+                f"kv_width is {self.kv_width}, which looks like a count of heads: multiply it by the size of a head."
+            )
         if self.tied not in (True, False):
             raise ValueError(f"tied is {self.tied!r}: give True or False.")
 
@@ -33,12 +44,11 @@ class Shape:
 
     def adapter_parameters(self, rank: int = 16) -> int:
         """Of LoRA on all seven linear layers of each block."""
-        check_count("rank", rank)
-        return self.layers * rank * sum(inputs + outputs for inputs, outputs in self._linears)
+        return self.layers * whole("rank", rank) * sum(inputs + outputs for inputs, outputs in self._linears)
 
     @property
     def _linears(self) -> list[tuple[int, int]]:
-        attention = [(self.width, self.width), (self.width, self.kv_width)] * 2
+        attention = [(self.width, self.query_width or self.width), (self.width, self.kv_width)] * 2
         return attention + [(self.width, self.mlp_width)] * 3
 
     @property
@@ -46,9 +56,11 @@ class Shape:
         return self.layers * sum(inputs * outputs for inputs, outputs in self._linears)
 
 
-def check_count(name: str, value: object) -> None:
-    if not isinstance(value, Integral) or not 0 < int(value) <= 10**8:
+def whole(name: str, value: object) -> int:
+    """1024.0 will do, since widths are often worked out by dividing."""
+    if not isinstance(value, Real) or not 0 < float(value) <= 10**8 or float(value) % 1:
         raise ValueError(f"{name} is {value!r}: give a whole number from 1 to 100,000,000.")
+    return int(float(value))
 
 
 def trained(shape: Shape, method: str, rank: int = 16) -> int:

@@ -41,11 +41,11 @@ def bills() -> Explorer:
         "preempted_after": ipywidgets.Dropdown(
             options={f"after {minutes} min": minutes for minutes in range(5, 176, 10)},
             value=115,
-            description="Taken away",
+            description="Your preemption",
         ),
-        "every": ipywidgets.Dropdown(options=intervals, value=60, description="Checkpoint"),
+        "every": ipywidgets.Dropdown(options=intervals, value=60, description="Your checkpoints"),
         "idle": ipywidgets.Dropdown(
-            options={"0 min": 0, "1 hour": 60, "8 hours": 480}, description="Left on"
+            options={"0 min": 0, "1 hour": 60, "8 hours": 480}, description="Your idle time"
         ),
     }
     explorer = Explorer(build, title="Where the hours go", **controls)

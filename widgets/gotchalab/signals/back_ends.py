@@ -6,7 +6,7 @@ DIRECT_SIGNALS = 512
 NEEDS = {
     "counted": "weak signals, and a count",
     "strong": "strong signals",
-    "general": "NCCL’s general kernels",
+    "general": "NCCL’s new ring code",
 }
 
 
@@ -20,12 +20,12 @@ class Verdict(NamedTuple):
 def verdicts(same_node: bool, need: str, signals: int) -> list[Verdict]:
     """The most direct way first."""
     if need == "general":
-        direct = "The general ring and tree kernels need strong signals, and GPU-direct has only weak ones."
+        direct = "That code needs strong signals, and on EFA, GPU-direct has only weak ones."
     elif need == "strong":
-        direct = "GPU-direct has only weak signals."
+        direct = "On EFA, GPU-direct has only weak signals."
     elif signals > DIRECT_SIGNALS:
         direct = (
-            f"GPU-direct has {DIRECT_SIGNALS} signals and counters for each device, and you need {signals:,}."
+            f"On EFA, GPU-direct has {DIRECT_SIGNALS} counters for each device, and you need {signals:,}."
         )
     else:
         direct = ""
@@ -35,13 +35,13 @@ def verdicts(same_node: bool, need: str, signals: int) -> list[Verdict]:
         else "Loads and stores reach only the GPUs of one node."
     )
     return [
-        Verdict("Loads and stores (LSA)", "over NVLink or PCIe", same_node, local),
+        Verdict("Loads and stores", "over the links inside a node", same_node, local),
         Verdict(
             "GPU-direct",
-            "NCCL_GIN_TYPE=5",
+            "the GPU sends the puts itself",
             not direct,
             direct
-            or f"GPU-direct has {DIRECT_SIGNALS} weak signals and counters, which is all that you need.",
+            or f"On EFA, GPU-direct has weak signals and {DIRECT_SIGNALS} counters, which is all that you need.",
         ),
         Verdict(
             "CPU proxy",

@@ -1,7 +1,6 @@
 """The signalling lesson's exercise: a safe plan with weak signals alone."""
 
 from collections.abc import Callable
-from numbers import Integral
 from typing import Any
 
 from gotchalab.practice import Exercise, Miss, Mistake
@@ -9,33 +8,33 @@ from gotchalab.practice.judging import shown
 from gotchalab.practice.source import edited
 from gotchalab.signals.judging import safety
 
-_STUB = """\
+_LAST = '["none"] * (puts - 1) + ["weak"]'
+_STUB = f"""\
 def plan(puts):
-    has_signal = [False] * (puts - 1) + [True]
+    signals = {_LAST}
     wait_for = 1
-    return has_signal, wait_for
+    return signals, wait_for
 """
-_ALL = edited(_STUB, "[False] * (puts - 1) + [True]", "[True] * puts")
+_ALL = edited(_STUB, _LAST, '["weak"] * puts')
+_ENDS = edited(_STUB, _LAST, '["weak" if i in (0, puts - 1) else "none" for i in range(puts)]')
 
 
 def _judge(plan: Callable[..., Any], puts: int) -> None:
     match got := plan(puts):
-        case [[*has_signal], Integral() as wait_for] if len(has_signal) == puts and all(
-            flag in (True, False) for flag in has_signal
+        case [[*signals], int(wait_for)] if len(signals) == puts and all(
+            s in ("none", "weak") for s in signals
         ):
-            signals = ["weak" if flag else "none" for flag in has_signal]
+            returned = f"with {shown(got)}, it"
         case _:
-            raise Miss(
-                f"it returns a list of {puts} `True` or `False`, and a whole number",
-                f"it returned {shown(got)}",
-            )
+            form = f'it returns a list of {puts} `"none"` or `"weak"`, and a whole number'
+            raise Miss(form, f"it returned {shown(got)}")
     expected = "the receiver reads once every put has landed"
-    if int(wait_for) < 1:
-        raise Miss(expected, f"with {shown(got)}, it reads at once")
-    if int(wait_for) > signals.count("weak"):
-        raise Miss(expected, f"with {shown(got)}, it waits for ever")
-    if example := safety(signals, wait_for=int(wait_for)).example:
-        raise Miss(expected, f"with {shown(got)}, it reads too soon if put {example[-1]} lands last")
+    if wait_for < 1:
+        raise Miss(expected, f"{returned} reads at once")
+    if wait_for > signals.count("weak"):
+        raise Miss(expected, f"{returned} waits for ever")
+    if example := safety(signals, wait_for=wait_for).example:
+        raise Miss(expected, f"{returned} reads too soon if put {example[-1]} lands last")
 
 
 weak_only = Exercise(
@@ -53,6 +52,10 @@ weak_only = Exercise(
         "Give every put a signal, and wait for as many as there are puts.",
     ],
     mistakes=[
+        Mistake(
+            edited(_STUB, '["weak"]', '["strong"]'),
+            "That would be safe, but there are no strong signals here.",
+        ),
         Mistake(_ALL, "Now the first put to land sets off the read. Wait for all of their signals."),
         Mistake(
             edited(_STUB, "= 1", "= puts"), "Only one put carries a signal, so the counter never gets past 1."
@@ -61,11 +64,7 @@ weak_only = Exercise(
             edited(_ALL, "= 1", "= puts - 1"), "That is one short: the last put to land is not waited for."
         ),
         Mistake(
-            edited(
-                edited(_STUB, "[False] * (puts - 1) + [True]", "[i in (0, puts - 1) for i in range(puts)]"),
-                "= 1",
-                "= sum(has_signal)",
-            ),
+            edited(_ENDS, "wait_for = 1", 'wait_for = signals.count("weak")'),
             "The first and the last put do not fence the others in. One from the middle can land after both.",
         ),
     ],

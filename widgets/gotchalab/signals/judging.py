@@ -29,15 +29,11 @@ class Safety:
 
     def __repr__(self) -> str:
         if self.example is None:
-            return (
-                "Safe in the only arrival order."
-                if self.orders == 1
-                else f"Safe in all {rounded(self.orders)} arrival orders."
-            )
+            return f"Safe in every arrival order. Orders counted: {rounded(self.orders)}."
         *first, late = self.example
         return (
-            f"Not safe. The read sees all the data in {rounded(self.safe_orders)} of {rounded(self.orders)} "
-            f"arrival orders ({float(self.share):.1%}).\n"
+            f"Not safe. Arrival orders in which the read sees all the data: {rounded(self.safe_orders)} of "
+            f"{rounded(self.orders)} ({float(self.share):.1%}).\n"
             f"For example, it does not wait for put {late} if that lands after {listed(list(map(str, first)), 8)}."
         )
 

@@ -54,12 +54,12 @@ def chooser() -> Explorer:
     return Explorer(
         lambda **needs: choosing.story(back_ends.verdicts(**needs)),
         same_node=ipywidgets.Dropdown(
-            options={"on another node": False, "on this node": True}, description="Peer"
+            options={"on another node": False, "on this node": True}, description="The other GPU"
         ),
         need=ipywidgets.Dropdown(
             options={words: need for need, words in back_ends.NEEDS.items()}, description="You use"
         ),
-        signals=ipywidgets.Dropdown(options={"up to 512": 512, "2,048": 2048}, description="Signals"),
+        signals=ipywidgets.Dropdown(options={"up to 512": 512, "2,048": 2048}, description="Counters"),
     )
 
 

@@ -26,14 +26,20 @@ def _judge(span: Callable[..., Any], shape: Sizes, strides: Sizes, bytes_per_num
 
 
 def _a_view(random: Random, size: int) -> tuple[Sizes, Sizes, int]:
-    shape = tuple(random.randint(1, 4) for _ in range(2 + size // 5))
-    return shape, tuple(random.choice([1, 4, 5, 10 * size]) for _ in shape), random.choice([1, 2, 4])
+    """Rows with gaps between them, as slicing makes, and sometimes transposed."""
+    shape, strides = [random.randint(2, 4)], [random.randint(1, 2)]
+    for _ in range(1 + size // 5):
+        strides.insert(0, shape[0] * strides[0] + 10 * random.randint(1, size))
+        shape.insert(0, random.randint(2, 4))
+    way = -1 if size == 4 else 1
+    return tuple(shape[::way]), tuple(strides[::way]), random.choice([1, 2, 4])
 
 
 measure_span = Exercise(
     key="strides/measure-span",
     title="The span of a view",
-    goal="It should return the bytes from a view's first number to the end of its last, gaps included.",
+    goal="This function gives the bytes that a view's numbers take. It should give the span: "
+    "the bytes from the first number to the end of the last, gaps included.",
     stub=_STUB,
     solution=_SOLVED,
     judge=_judge,
@@ -46,6 +52,10 @@ measure_span = Exercise(
         "The 1 that `places` starts at is the last number itself.",
     ],
     mistakes=[
+        Mistake(
+            edited(edited(_SOLVED, "(size - 1)", "size"), "places = 1", "places = 0"),
+            "`size * stride` goes one step too far in each dimension. Find the last number's offset, then add 1.",
+        ),
         Mistake(
             edited(_SOLVED, "(size - 1)", "size"),
             "Two rows are one stride apart, not two. The last index is `size - 1`.",

@@ -43,7 +43,7 @@ large = torch.ones(2, {LARGE})
 small.register_hook(lambda gradient: print(gradient.stride(0)))
 
 joined = torch.cat([small, large], dim=1)
-joined.backward(torch.ones(joined.shape))""",
+joined.backward(torch.rand(joined.shape))""",
     question="`small` has a row stride of 4. What is the row stride of its gradient, which the hook prints?",
     answer=lambda: stride_after_join([4, LARGE]),
     guess=True,

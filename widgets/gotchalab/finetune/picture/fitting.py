@@ -38,13 +38,21 @@ def story(model: str) -> Story:
         )
         is_disputed = told["full"] <= memory < computed["full"]
         fitting = [
-            name for method, name in sizes.METHODS.items() if max(told[method], computed[method]) <= memory
+            name
+            for method, name in sizes.METHODS.items()
+            if max(told[method], computed[method]) <= _NO_ROOM * memory
         ]
         caption = (
             f"On {gpus}, both sides find room for {listed(fitting)}."
             if fitting
             else f"On {gpus}, nothing fits."
         )
+        if tight := [
+            name
+            for method, name in sizes.METHODS.items()
+            if _NO_ROOM * memory < max(told[method], computed[method]) <= memory
+        ]:
+            caption += f" {listed(tight)} would be tight."
         if is_disputed:
             each = told["full"] * 1e9 / reported.LLAMAS[model].parameters
             caption = (

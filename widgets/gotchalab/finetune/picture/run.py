@@ -1,5 +1,6 @@
 """A run's timeline filling up, under a chart of the work in hand, beside its bill."""
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby
 
@@ -65,7 +66,9 @@ def _caption(past: Sequence[Stretch], price: float) -> str:
     if now.kind == "preempted":
         lost = past[-2].done - now.done
         since = "The work since the last checkpoint" if now.done else "Nothing was saved, so all the work"
-        return f"The machine is taken away. {since} is lost: {lost:.0f} minutes."
+        is_worst = any(math.isclose(lost, save.done) for save in _spent(past, "saving")[:1])
+        when = " just before a checkpoint, which is the worst moment" if is_worst else ""
+        return f"The machine is taken away{when}. {since} is lost: {lost:.0f} minutes."
     words = {
         "start-up": "A new machine must start up all over again."
         if _spent(past, "preempted")

@@ -27,4 +27,4 @@ def story(verdicts: Sequence[Verdict]) -> Story:
         lines = paragraph(f"{name} why", _FOLD + 8, y + 29, verdict.why, 50)
         shapes += [line._replace(y=line.y - 9 * (len(lines) - 1)) for line in lines]
     frame = Frame(f"The most direct way that serves you: {best.name}.", shapes)
-    return Story("Which back end?", [frame], _WIDTH, _ROW * len(verdicts), origin=_ORIGIN, fold=_FOLD)
+    return Story("Which back end, on EFA?", [frame], _WIDTH, _ROW * len(verdicts), origin=_ORIGIN, fold=_FOLD)

@@ -49,7 +49,8 @@ def story(title: str, plan: Plan, arrival: Sequence[int]) -> Story:
 def _landing(plan: Plan, landed: Sequence[int], read_at: int) -> str:
     put, count = landed[-1], plan.counted(landed)
     if len(landed) > read_at:
-        return f"Put {put} lands, too late. Afterwards the memory looks right, which hides the bug."
+        hidden = " Now the memory looks right, which hides the bug." if len(landed) == len(PUTS) else ""
+        return f"Put {put} lands, too late.{hidden}"
     if count > plan.counted(landed[:-1]):
         released = plan.signals[put - 1] == "none"
         return (

@@ -5,11 +5,15 @@ from collections.abc import Iterator, Sequence
 from gotchalab.scene import Box, Frame, Shape, Story, Text
 from gotchalab.scene.palette import Role
 from gotchalab.signals.ring import Rows, Step
-from gotchalab.words import counted
+from gotchalab.words import counted, listed
 
 _WIDTH, _FOLD, _HEIGHT = 736, 396, 300
 _CELL, _TALL, _PITCH, _INBOX, _CELLS, _TOP = 40, 28, 72, 50, 142, 50
 _ORIGIN = "Computed by a simulation of NCCL’s ordering rules. No NCCL runs"
+_SENDS = {
+    True: "Each GPU sends one chunk to the next GPU’s inbox, as two puts.",
+    False: "The adding is over. Each GPU has a chunk of finished sums, and passes it on to be copied.",
+}
 Place = tuple[int, int]  # a GPU, and a place in its row
 
 
@@ -25,9 +29,7 @@ def story(title: str, numbers: Rows, steps: Sequence[Step], right: Sequence[Step
         early = sum(map(bool, step.late))
         is_first = bool(early) and not any(any(earlier.late) for earlier in steps[:n])
         sending = [*table, *_inboxes(inboxes), *_puts(n, step, False), *_agenda(steps, n, False)]
-        frames.append(
-            Frame(f"Step {n + 1}. Each GPU sends one chunk to the next GPU’s inbox, as two puts.", sending)
-        )
+        frames.append(Frame(f"Step {n + 1}. {_SENDS[step.adds]}", sending))
         landing = [*table, *_inboxes(inboxes, step.late), *_puts(n, step, True), *_agenda(steps, n, True)]
         frames.append(Frame(_arrival(step), landing, is_first))
         rows, inboxes = step.rows, step.sent
@@ -50,11 +52,15 @@ def story(title: str, numbers: Rows, steps: Sequence[Step], right: Sequence[Step
 
 
 def _arrival(step: Step) -> str:
-    for gpu, late in enumerate(step.late):
-        if late:
-            stale, fresh = step.read[gpu][late[0]], step.sent[gpu][late[0]]
-            return f"At GPU {gpu}, the put with the signal came first. So it reads an old {stale} in place of {fresh}."
-    return "Each GPU’s counter rises once both puts are in, and it reads its inbox."
+    early = [gpu for gpu, late in enumerate(step.late) if late]
+    if not early:
+        return "Each GPU’s counter rises once both puts are in, and it reads its inbox."
+    gpu = early[0]
+    stale, fresh = (numbers[gpu][step.late[gpu][0]] for numbers in (step.read, step.sent))
+    where = listed([f"GPU {one}" for one in early])
+    return (
+        f"At {where}, the put with the signal came first. GPU {gpu} reads an old {stale} in place of {fresh}."
+    )
 
 
 def _x(place: int) -> float:

@@ -17,7 +17,8 @@ def story() -> Story:
     stride = stride_after_join([SHAPE[1], LARGE])
     places = offsets(SHAPE, (stride, 1))
     captions = [
-        f"The gradient of `joined` is one block of 2 × {stride} numbers, stored row after row.",
+        "`joined` is `small` and `large` side by side. "
+        f"Its gradient is one block of 2 × {stride} numbers, stored row after row.",
         "`small` supplied the first four columns, so those are its share of the gradient.",
         f"Nothing is copied: its gradient is a view, with a row stride of {stride} and a span of "
         f"{span(SHAPE, (stride, 1))}.",
