@@ -170,8 +170,6 @@ def choose(page, name, label):
 
 
 def assert_nothing_is_cut_off(page):
-    outputs = page.locator(".jp-OutputArea-output:has(.gl)")
-    assert (
-        outputs.evaluate_all("all => all.map(one => one.scrollHeight - one.clientHeight).filter(n => n > 2)")
-        == []
-    )
+    outputs = page.locator(":is(.jp-OutputArea-child, .jp-OutputArea-output):has(.gl)")
+    hidden = "one => Math.max(one.scrollHeight - one.clientHeight, one.scrollWidth - one.clientWidth)"
+    assert max(outputs.evaluate_all(f"all => all.map({hidden})"), default=0) <= 2
