@@ -17,7 +17,7 @@ def test_from_the_front_page_through_lesson_01(server, page, tmp_path):
         connection.laddr.ip for connection in server.net_connections() if connection.status == "LISTEN"
     } == {"127.0.0.1"}
     page.goto(server.url)
-    expect(page.locator(".gl-cards")).to_contain_text("about 35 minutes")
+    expect(page.locator(".gl-cards")).to_contain_text(["about 35 minutes", "About 15 minutes"])
     assert not server.children()
     page.get_by_role("link", name="01 · One list").click()
     lesson01.take_the_lesson(page)

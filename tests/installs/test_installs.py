@@ -53,6 +53,7 @@ def stick(tmp_path_factory):
     return gather(tmp_path_factory.mktemp("stick"), HERE, PYTHON)
 
 
+@pytest.mark.xdist_group("stick")
 def test_a_stick_installs_with_no_network(stick, tmp_path):
     laptop = shutil.copytree(stick, tmp_path / "my laptop")
     with socket.create_server(("127.0.0.1", 0)) as network:
@@ -77,6 +78,7 @@ def test_a_stick_installs_with_no_network(stick, tmp_path):
     shutil.rmtree(laptop)
 
 
+@pytest.mark.xdist_group("stick")
 def test_a_lesson_opens_from_the_wheel(stick, page, tmp_path):
     run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=CHECKOUT)
     run(sys.executable, "-m", "venv", "--without-pip", tmp_path / "env")

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 
 from gotchalab.finetune.estimating import money
 from gotchalab.finetune.timeline import Kind, Stretch, bill
@@ -82,7 +82,12 @@ def _caption(past: Sequence[Stretch], price: float) -> str:
 
 def _verdict(run: Sequence[Stretch], price: float) -> str:
     total, useful = bill(run, price), bill(_spent(run, "training"), price)
-    return f"The bill is {money(total)}, and {1 - useful / total:.0%} of it trained nothing new."
+    taken = "".join(
+        f"Taken away after {before.done:.0f} minutes of training. "
+        for before, now in pairwise(run)
+        if now.kind == "preempted"
+    )
+    return f"{taken}The bill is {money(total)}, and {1 - useful / total:.0%} of it trained nothing new."
 
 
 def _shapes(axes: Axes, past: Sequence[Stretch], price: float) -> Iterator[Shape]:
