@@ -70,6 +70,7 @@ def test_a_stick_installs_with_no_network(stick, tmp_path):
             "PIP_TIMEOUT": "1",
             "PIP_RETRIES": "0",
         }
+        bare["PIP_COMPILE"] = "0"  # most of the time would go on modules that are never imported
         printed = run(sys.executable, "run.py", "doctor", cwd=laptop, env=bare | {"https_proxy": proxy})
         with pytest.raises(BlockingIOError):
             network.accept()

@@ -13,6 +13,9 @@ _GPUS = {
     "70B": [(1, 24), (1, 80), (2, 80), (8, 80), (16, 80)],
 }
 _NO_ROOM = 0.9  # of the memory: above this, little is left for activations
+_FITS: tuple[str, Role] = ("✓ fits", "good")
+_TIGHT: tuple[str, Role] = ("tight", "changed")
+_TOO_BIG: tuple[str, Role] = ("✗ too big", "danger")
 _ORIGIN = "Reported figures beside computed ones, which have rank-16 adapters and no activations"
 
 
@@ -37,22 +40,7 @@ def story(model: str) -> Story:
             Text("gpu", 34, _HEIGHT - 13, f"the memory of {gpus}{', pooled' * (count > 1)}", bold=True)
         )
         is_disputed = told["full"] <= memory < computed["full"]
-        fitting = [
-            name
-            for method, name in sizes.METHODS.items()
-            if max(told[method], computed[method]) <= _NO_ROOM * memory
-        ]
-        caption = (
-            f"On {gpus}, both sides find room for {listed(fitting)}."
-            if fitting
-            else f"On {gpus}, nothing fits."
-        )
-        if tight := [
-            name
-            for method, name in sizes.METHODS.items()
-            if _NO_ROOM * memory < max(told[method], computed[method]) <= memory
-        ]:
-            caption += f" {listed(tight)} would be tight."
+        caption = _agreement(gpus, {method: max(told[method], computed[method]) for method in told}, memory)
         if is_disputed:
             each = told["full"] * 1e9 / reported.LLAMAS[model].parameters
             caption = (
@@ -63,6 +51,20 @@ def story(model: str) -> Story:
     return Story(f"Llama 3.1 {model}", frames, 2 * _PANEL, _HEIGHT, origin=_ORIGIN, fold=_PANEL)
 
 
+def _verdict(need: float, memory: int) -> tuple[str, Role]:
+    return _TOO_BIG if need > memory else _TIGHT if need > _NO_ROOM * memory else _FITS
+
+
+def _agreement(gpus: str, needs: Mapping[str, float], memory: int) -> str:
+    def names(verdict: tuple[str, Role]) -> str:
+        return listed(
+            [sizes.METHODS[method] for method in needs if _verdict(needs[method], memory) == verdict]
+        )
+
+    room = f"both sides find room for {names(_FITS)}" if names(_FITS) else "nothing fits"
+    return f"On {gpus}, {room}." + (f" {names(_TIGHT)} would be tight." if names(_TIGHT) else "")
+
+
 def _panel(
     left: int, title: str, subtitle: str, needs: Mapping[str, float], memory: int, scale: float
 ) -> Iterator[Shape]:
@@ -70,18 +72,12 @@ def _panel(
     yield Text(f"{title} from", left, 29, subtitle, "quiet", 12)
     for row, (method, need) in enumerate(needs.items()):
         key, y = f"{title} {method}", 60 + 62 * row
-        verdict: tuple[str, Role] = (
-            ("✗ too big", "danger")
-            if need > memory
-            else ("tight", "changed")
-            if need > _NO_ROOM * memory
-            else ("✓ fits", "good")
-        )
+        words, role = _verdict(need, memory)
         yield Text(f"{key} name", left, y, sizes.METHODS[method], bold=True)
         yield Text(f"{key} need", left + 136, y, f"{need:,.0f} GB", mono=True, anchor="end")
-        yield Text(f"{key} verdict", left + 152, y, verdict[0], verdict[1], bold=True)
+        yield Text(f"{key} verdict", left + 152, y, words, role, bold=True)
         yield Box(f"{key} gpu", left, y + 12, memory * scale, 26, "current", radius=2)
         # In two parts, since a box is painted over only the boxes that are larger than it.
         inside = min(need, memory) * scale
-        yield Box(f"{key} inside", left, y + 18, inside, 14, verdict[1], "solid", 0)
-        yield Box(f"{key} beyond", left + inside, y + 18, need * scale - inside, 14, verdict[1], "solid", 0)
+        yield Box(f"{key} inside", left, y + 18, inside, 14, role, "solid", 0)
+        yield Box(f"{key} beyond", left + inside, y + 18, need * scale - inside, 14, role, "solid", 0)

@@ -51,9 +51,8 @@ def gathered(paths: Sequence[Path]) -> tuple[list[Learner], list[str]]:
                 left_out.append(f"{file} {relation} {later}.")
             else:
                 fullest[file] = kept[file.absolute()] = document
-    return sorted(
-        map(Learner, _names(list(kept)), kept.values()), key=lambda one: one.name.casefold()
-    ), left_out
+    learners = map(Learner, _names(list(kept)), kept.values())
+    return sorted(learners, key=lambda learner: learner.name.casefold()), left_out
 
 
 def _files(path: Path) -> Iterator[Path]:
@@ -67,11 +66,9 @@ def _files(path: Path) -> Iterator[Path]:
             handed_in = _without(passed_over, {*names, *[progress.FILE_NAME] * is_copies})
             yield from (Path(folder, name) for name in handed_in)
         yield from (Path(error.filename) for error in unreadable)
-    elif "*" in str(path) and (matches := sorted(glob.glob(str(path)))):  # noqa: PTH207 - it may be absolute
+    elif not os.path.lexists(path) and (matches := glob.glob(str(path))):  # noqa: PTH207 - it may be absolute
         # Windows' shells leave patterns to the program.
-        yield from (
-            file for match in matches for file in (_files(Path(match)) if "*" not in match else [Path(match)])
-        )
+        yield from (file for match in sorted(matches) for file in _files(Path(match)))
     else:
         yield path
 
