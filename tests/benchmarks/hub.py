@@ -5,19 +5,10 @@ import tempfile
 import threading
 from pathlib import Path
 
-import psutil
 from playwright.sync_api import sync_playwright
 
-from browser.driving import launch, log_in, run_all, running_hub, wait_for_kernel
-from gotchalab.hosting.notebooks import lessons
-
-
-def mebibytes(hub):
-    total = 0
-    for process in (hub, *hub.children(recursive=True)):
-        with contextlib.suppress(psutil.Error):
-            total += process.memory_full_info().pss
-    return total / 2**20
+from browser.driving import launch, log_in, mebibytes, run_all, running_hub, wait_for_kernel
+from gotchalab.hosting.catalogue import lessons
 
 
 @contextlib.contextmanager

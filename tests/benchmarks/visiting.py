@@ -12,18 +12,12 @@ import nbformat
 import psutil
 from playwright.sync_api import sync_playwright
 
-from browser.driving import launch, running, wait_until
-from gotchalab.hosting.notebooks import lessons
+from browser.driving import launch, mebibytes, running, wait_until
+from gotchalab.hosting.catalogue import lessons
 from gotchalab.hosting.site import export
 
 VISITORS, IN_A_ROW = 30, 100
 BASELINE = "import ipywidgets, matplotlib.pyplot, torch\nipywidgets.IntSlider()"
-
-
-def mebibytes(server):
-    return (
-        sum(process.memory_full_info().pss for process in (server, *server.children(recursive=True))) / 2**20
-    )
 
 
 def visit(url):

@@ -173,3 +173,11 @@ def assert_nothing_is_cut_off(page):
     outputs = page.locator(":is(.jp-OutputArea-child, .jp-OutputArea-output):has(.gl)")
     hidden = "one => Math.max(one.scrollHeight - one.clientHeight, one.scrollWidth - one.clientWidth)"
     assert max(outputs.evaluate_all(f"all => all.map({hidden})"), default=0) <= 2
+
+
+def mebibytes(server):
+    total = 0
+    for process in (server, *server.children(recursive=True)):
+        with contextlib.suppress(psutil.NoSuchProcess):  # a kernel's child can end meanwhile
+            total += process.memory_full_info().pss
+    return total / 2**20

@@ -14,7 +14,7 @@ from browser.driving import (
     question,
     running,
 )
-from gotchalab.hosting.notebooks import lessons
+from gotchalab.hosting.catalogue import lessons
 from gotchalab.hosting.site import export
 
 PATHS = {name.stem: name.as_posix() for name in lessons()}

@@ -4,7 +4,7 @@ import pytest
 
 from gotchalab import cli
 from gotchalab.hosting import site
-from gotchalab.hosting.notebooks import lessons
+from gotchalab.hosting.catalogue import lessons
 from gotchalab.mps.lesson import compute_limit
 from gotchalab.practice.picking import pick_the_fix
 

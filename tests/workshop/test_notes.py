@@ -4,7 +4,8 @@ import re
 import pytest
 
 from gotchalab.hosting import site
-from gotchalab.hosting.notebooks import lessons, read
+from gotchalab.hosting.catalogue import lessons
+from gotchalab.hosting.notebooks import read
 from gotchalab.shipped import NOTEBOOKS
 from gotchalab.workshop import notes
 

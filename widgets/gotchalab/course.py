@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from IPython.display import display
 
-from gotchalab.hosting import notebooks
+from gotchalab.hosting import catalogue
 from gotchalab.player import assets
 from gotchalab.practice import Exercise, Prediction, progress, progress_format
 from gotchalab.practice.panel import STATIC, Panel
@@ -28,7 +28,7 @@ def overview() -> Any:
     return view
 
 
-def _title(about: Any) -> str:
+def _title(about: catalogue.About) -> str:
     return f"{'Extra · ' if about.is_extra else ''}{about.title}"
 
 
@@ -56,7 +56,7 @@ class _Overview(Panel):
     _esm = assets.script(STATIC / "course.js")
 
     def __init__(self) -> None:
-        self._lessons = [(path, about, notebooks.tasks(path)) for path, about in notebooks.lessons().items()]
+        self._lessons = [(path, about, about.tasks()) for path, about in catalogue.lessons().items()]
         self._notice = ""
         super().__init__()
 
@@ -75,12 +75,12 @@ class _Overview(Panel):
 
     def _describe(self) -> dict[str, Any]:
         document = self._progress.read()
-        lessons = [
+        lessons: list[dict[str, Any]] = [
             {
                 "title": _title(about),
                 "isExtra": about.is_extra,
-                "summary": about["summary"],
-                "minutes": about["minutes"],
+                "summary": about.summary,
+                "minutes": about.minutes,
                 "tasks": [_status(task, document) for task in tasks],
             }
             for _, about, tasks in self._lessons
@@ -97,8 +97,8 @@ class _Overview(Panel):
 
     def _draw(self, sheet: "Sheet") -> None:
         for _, about, tasks in self._lessons:
-            sheet.add_heading(f"{_title(about)} · about {about['minutes']} minutes", "accent")
-            sheet.add_sentence(about["summary"])
+            sheet.add_heading(f"{_title(about)} · about {about.minutes} minutes", "accent")
+            sheet.add_sentence(about.summary)
             for task in tasks:
                 sheet.add_sentence(f"{type(task).__name__}: {task.title}", "quiet")
 

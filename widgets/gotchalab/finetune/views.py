@@ -49,8 +49,7 @@ def bills() -> Explorer:
         ),
     }
     explorer = Explorer(build, title="Where the hours go", **controls)
-    for control in controls.values():  # they change only the last tab
-        control.observe(lambda _: setattr(explorer.player, "tab", len(EXAMPLES)), "value")
+    explorer._open_tab_for(len(EXAMPLES), *controls.values())
     return explorer
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from gotchalab import shipped
 from gotchalab.hosting import copies
+from gotchalab.hosting.kernels import prefer_own_kernel
 
 SETTINGS = Path(__file__).resolve().parent / "lab_settings"
 _START = f"/lab/tree/{shipped.START}"
@@ -37,8 +38,7 @@ def _prepared(folder: Path) -> list[str]:
     """Brings the copies up to date, and returns JupyterLab's options for them."""
     for sentence in copies.update(folder):
         print(sentence, flush=True)
-    # A "python3" kernel installed for the whole account must not hide this environment's.
-    os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")
+    prefer_own_kernel()
     return [
         f"--ServerApp.root_dir={folder.resolve()}",
         f"--LabApp.default_url={_START}",

@@ -13,7 +13,8 @@ from nbconvert.filters.markdown_mistune import markdown2html_mistune
 from pygments.formatters import HtmlFormatter
 
 from gotchalab import shipped
-from gotchalab.hosting.notebooks import lessons, page
+from gotchalab.hosting.catalogue import About, lessons
+from gotchalab.hosting.notebooks import page
 from gotchalab.player import assets
 from gotchalab.practice.panel import STATIC as PRACTICE
 from gotchalab.scene.geometry import bounds
@@ -39,7 +40,10 @@ def prose(markdown: str, address: Address) -> str:
 
 def front(address: Address, shortcuts: dict[str, str] | None = None) -> str:
     """The start notebook's prose, with `shortcuts` and a card for each lesson in place of its code."""
-    cards = [{**about, "address": address(name), "still": _still(about)} for name, about in lessons().items()]
+    cards = [
+        {**about._asdict(), "address": address(name), "still": _still(about)}
+        for name, about in lessons().items()
+    ]
     parts = [
         prose(cell.source, address) if cell.cell_type == "markdown" else None
         for cell in page(shipped.NOTEBOOKS / shipped.START).cells
@@ -53,7 +57,7 @@ def notice(title: str, words: str, home: str) -> str:
     return rendered("notice.html", title=title, words=words, home=home)
 
 
-def _still(about: Any) -> dict[str, Any] | None:
+def _still(about: About) -> dict[str, Any] | None:
     """The last frame of the lesson's `views.poster()`, if it has one. An extra's narrow card stops at the fold."""
     try:
         story = importlib.import_module(about.module.replace(".lesson", ".views")).poster()

@@ -1,20 +1,15 @@
 """The forms that one tracked notebook takes: a learner's copy, and a page."""
 
-import importlib
 import re
-from functools import cache
 from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from gotchalab import shipped
-from gotchalab.practice import Exercise, Prediction
+from gotchalab.hosting.catalogue import DEEPER
 
-_DEEPER = "# Going deeper"
 _CHECK = re.compile(r"(lesson\.\w+)\.check\(")
-_TASK = re.compile(r"lesson\.(\w+)\.(?:ask|check)\(")
 _PICKING = "from gotchalab.practice.picking import pick_the_fix\npick_the_fix({}).ask()"
 _HOW_TO_RUN = (
     "> **To run a cell,** click it and press **Shift+Enter**. Go from the top down, "
@@ -46,29 +41,12 @@ def learner_copy(path: Path, has_torch: bool) -> NotebookNode:
     return notebook
 
 
-@cache
-def lessons() -> dict[Path, NotebookNode]:
-    """Each lesson's path among the notebooks, with its title, summary, minutes and module, and if it is an extra."""
-    abouts = {name: read(shipped.NOTEBOOKS / name).metadata.get("gotchalab") for name in shipped.notebooks()}
-    return {
-        name: NotebookNode(about, is_extra=name.parent != Path()) for name, about in abouts.items() if about
-    }
-
-
-def tasks(name: Path, only_core: bool = False) -> list[Prediction | Exercise]:
-    """A lesson's predictions and exercises, in the order in which its notebook uses them."""
-    module = importlib.import_module(lessons()[name].module)
-    text = "\n".join(cell.source for cell in read(shipped.NOTEBOOKS / name).cells)
-    used = dict.fromkeys(_TASK.findall(text.partition(_DEEPER)[0] if only_core else text))
-    return [getattr(module, task) for task in used]
-
-
 def page(path: Path) -> NotebookNode:
     """Voila runs every cell that it is given, hidden or not, so those that must not run are taken out."""
     notebook = read(path)
     cells, in_core = [], True
     for cell in notebook.cells:
-        in_core &= _DEEPER not in cell.source
+        in_core &= DEEPER not in cell.source
         if not tagged(cell, "local"):
             cells.append(_as_recording(cell) if tagged(cell, "recorded") else _unrun(cell))
         elif in_core and (check := _CHECK.search(cell.source)):

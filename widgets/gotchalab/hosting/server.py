@@ -9,7 +9,9 @@ from pathlib import Path
 import nbformat
 
 from gotchalab import shipped
-from gotchalab.hosting.notebooks import lessons, page
+from gotchalab.hosting.catalogue import lessons
+from gotchalab.hosting.kernels import prefer_own_kernel
+from gotchalab.hosting.notebooks import page
 
 _SHARE = Path(__file__).resolve().parent / "share"
 _IDLE_SECONDS = 3600
@@ -35,7 +37,7 @@ def serve(host: str, port: int, prefix: str, visitors: int, preheat: str, browse
             f"Port {port} of {host} cannot be used ({reason}): choose another with --port."
         ) from None
     os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, [str(_SHARE), os.environ.get("JUPYTER_PATH")]))
-    os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")
+    prefer_own_kernel()
     config = Config(
         Room={"visitors": visitors},
         Voila={"ip": host, "port": port, "port_retries": 0, "base_url": base, "open_browser": browser},

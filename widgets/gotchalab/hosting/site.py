@@ -13,8 +13,9 @@ import ipywidgets
 
 from gotchalab import shipped
 from gotchalab.hosting import layout
+from gotchalab.hosting.catalogue import lessons
 from gotchalab.hosting.freezing import frozen
-from gotchalab.hosting.notebooks import lessons, page, tagged
+from gotchalab.hosting.notebooks import page, tagged
 from gotchalab.mps import lookup
 from gotchalab.mps.decoder import PasteBox
 from gotchalab.practice import progress

@@ -51,10 +51,7 @@ def a_job() -> Explorer:
         **ratios,
         **_mac_controls(),
     )
-    for control in ratios.values():
-        control.observe(
-            lambda _: setattr(explorer.player, "tab", 3), "value"
-        )  # the only tab that they change
+    explorer._open_tab_for(3, *ratios.values())
     return explorer
 
 

@@ -36,6 +36,11 @@ class Explorer(Stack):
         for control in controls.values():
             control.observe(self._rebuild, "value")
 
+    def _open_tab_for(self, tab: int, *controls: ipywidgets.Widget) -> None:
+        """For controls that change only that tab."""
+        for control in controls:
+            control.observe(lambda _: setattr(self.player, "tab", tab), "value")
+
     def _stories(self) -> Sequence[Story]:
         built = self._build(**{name: control.value for name, control in self._controls.items()})
         return [built] if isinstance(built, Story) else built

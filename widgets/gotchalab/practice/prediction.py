@@ -52,11 +52,14 @@ class Prediction:
     def _right(self) -> Choice:
         value = self.answer()
         if self.guess:
-            return Choice(value, text=f"{value:,.10g} {self.unit}".strip())
+            return Choice(value, text=self._label(Choice(value)))
         for choice in self.choices:
             if choice.value == value:
                 return choice
         raise ValueError(f"Running the code gave {value!r}, which is not among the choices of {self.key!r}.")
+
+    def _label(self, choice: Choice) -> str:
+        return f"{choice.value:,.10g} {self.unit}".strip() if self.guess else choice.label
 
     def _choice_for(self, given: str) -> Choice | None:
         """The choice that a stored or typed answer stands for, if any."""

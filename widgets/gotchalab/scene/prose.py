@@ -30,7 +30,7 @@ def wrapped(
     return words
 
 
-def paragraph(key: str, x: float, y: float, words: str, columns: int, role: Role = "plain") -> list[Text]:
+def paragraph(key: str, x: float, y: float, words: str, columns: int) -> list[Text]:
     """Plain words in lines of at most `columns` letters, with the first centred on `y`."""
     lines = textwrap.wrap(words, columns)
-    return [Text(f"{key}{i}", x, y + 18 * i, line, role) for i, line in enumerate(lines)]
+    return [Text(f"{key}{i}", x, y + 18 * i, line) for i, line in enumerate(lines)]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from gotchalab import shipped
-from gotchalab.hosting import notebooks
+from gotchalab.hosting import catalogue
 from gotchalab.practice import Exercise, Prediction
 from gotchalab.words import spans
 
@@ -14,10 +14,10 @@ MARK = "<!-- From here on, `python run.py refresh` writes this page from the les
 def write_notes() -> None:
     if not shipped.CHECKOUT:
         return
-    for name in notebooks.lessons():
+    for name, about in catalogue.lessons().items():
         path = page_of(name)
         own = path.read_text("utf-8").partition(MARK)[0] if path.exists() else ""
-        heading = f"# Teaching {notebooks.lessons()[name].title}\n\n"
+        heading = f"# Teaching {about.title}\n\n"
         path.write_text((own or heading) + generated(name), "utf-8", newline="\n")
 
 
@@ -27,9 +27,10 @@ def page_of(name: Path) -> Path:
 
 
 def generated(name: Path) -> str:
-    core = notebooks.tasks(name, only_core=True)
+    about = catalogue.lessons()[name]
+    core = about.tasks(only_core=True)
     blocks = [MARK]
-    for task in notebooks.tasks(name):
+    for task in about.tasks():
         place = "" if task in core else " (going deeper)"
         blocks.append(f"## {type(task).__name__}: {_markdown(task.title)}{place}")
         blocks += _prediction(task) if isinstance(task, Prediction) else _exercise(task)
@@ -42,7 +43,7 @@ def _prediction(prediction: Prediction) -> Iterator[str]:
         yield _fenced(prediction.code)
     yield f"**Answer: {_markdown(prediction._right.label)}.** {_markdown(prediction.explanation)}"
     rows = [
-        (f"{choice.value:,.10g} {prediction.unit}".strip() if prediction.guess else choice.label, choice.why)
+        (prediction._label(choice), choice.why)
         for choice in prediction.choices
         if choice is not prediction._right
     ]

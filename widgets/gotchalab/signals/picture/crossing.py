@@ -13,18 +13,19 @@ ORDERS = list(permutations(PUTS))
 
 _WIDTH, _FOLD, _HEIGHT = 736, 390, 286
 _SENDER, _RECEIVER, _SLOT, _TALL = 10, 294, 76, 36
-_ORIGIN = "Computed by a simulation of NCCL’s ordering rules. No NCCL runs"
+ORIGIN = "Computed by a simulation of NCCL’s ordering rules. No NCCL runs"
 
 
 def story(title: str, plan: Plan, arrival: Sequence[int]) -> Story:
     seen = plan.seen(arrival)
     late = [put for put in PUTS if put not in seen]
+    orders = list(_orders(plan, arrival))
 
     def frame(caption: str, landed: int, has_read: bool = False, key_moment: bool = False) -> Frame:
         shapes = [
             *_ends(plan, arrival[: max(landed, 0)], late if has_read else None),
             *_packets(plan, arrival, landed),
-            *_orders(plan, arrival),
+            *orders,
         ]
         return Frame(caption, shapes, key_moment)
 
@@ -43,7 +44,7 @@ def story(title: str, plan: Plan, arrival: Sequence[int]) -> Story:
             frames.append(
                 frame(f"The receiver reads. {stale if late else 'Every number is new.'}", landed, True, True)
             )
-    return Story(title, frames, _WIDTH, _HEIGHT, origin=_ORIGIN, fold=_FOLD)
+    return Story(title, frames, _WIDTH, _HEIGHT, origin=ORIGIN, fold=_FOLD)
 
 
 def _landing(plan: Plan, landed: Sequence[int], read_at: int) -> str:

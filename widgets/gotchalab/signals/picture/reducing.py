@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from gotchalab.scene import Box, Frame, Shape, Story, Text
 from gotchalab.scene.palette import Role
+from gotchalab.signals.picture.crossing import ORIGIN
 from gotchalab.signals.ring import Rows, Step
 from gotchalab.words import counted, listed
 
 _WIDTH, _FOLD, _HEIGHT = 736, 396, 300
 _CELL, _TALL, _PITCH, _INBOX, _CELLS, _TOP = 40, 28, 72, 50, 142, 50
-_ORIGIN = "Computed by a simulation of NCCL’s ordering rules. No NCCL runs"
 _SENDS = {
     True: "Each GPU sends one chunk to the next GPU’s inbox, as two puts.",
     False: "The adding is over. Each GPU has a chunk of finished sums, and passes it on to be copied.",
@@ -48,7 +48,7 @@ def story(title: str, numbers: Rows, steps: Sequence[Step], right: Sequence[Step
     )
     shapes = [*_table(rows, sums, wrong), *_inboxes(inboxes), *_agenda(steps, len(steps), True)]
     frames.append(Frame(ending, shapes, key_moment=True))
-    return Story(title, frames, _WIDTH, _HEIGHT, origin=_ORIGIN, fold=_FOLD)
+    return Story(title, frames, _WIDTH, _HEIGHT, origin=ORIGIN, fold=_FOLD)
 
 
 def _arrival(step: Step) -> str:

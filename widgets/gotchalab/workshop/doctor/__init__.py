@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from gotchalab.hosting.kernels import prefer_own_kernel
 from gotchalab.words import clipped, counted
 from gotchalab.workshop.doctor import machine, pytorch, software
 from gotchalab.workshop.doctor.finding import Finding
@@ -16,7 +17,7 @@ Check = Callable[[], Finding]
 
 def examine(folder: Path) -> int:
     """Prints each finding as it comes, and returns the exit status."""
-    os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")  # as `lab` does
+    prefer_own_kernel()
     print(f"gotchalab doctor on {platform.platform()}\n", flush=True)
     states = []
     for topic, check in _checks(folder).items():

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from gotchalab.hosting import notebooks
+from gotchalab.hosting import catalogue
 from gotchalab.practice import Choice, Exercise, Prediction
-from gotchalab.practice.progress_format import BLANK, Entry
+from gotchalab.practice.progress_format import BLANK, Entry, Section
 from gotchalab.words import clipped, verbatim
 from gotchalab.workshop.report.gathering import Learner
 
@@ -42,8 +42,8 @@ class Tally:
 
     @cached_property
     def rows(self) -> list[Row]:
-        section = "predictions" if self.is_prediction else "exercises"
-        blank = BLANK["predictions" if self.is_prediction else "exercises"]
+        section: Section = "predictions" if self.is_prediction else "exercises"
+        blank = BLANK[section]
         entries = ((name, document[section].get(self.task.key, blank)) for name, document in self.learners)
         return [
             Row(name, self._result(entry), {field: entry[field] for field in blank})
@@ -79,14 +79,11 @@ class Tally:
         return [Bar(self.task._right.label, self.results["right"], "good"), *wrong]
 
     def answer_in_words(self, given: str) -> str:
-        choice = self._choice(given)
         if not given or not isinstance(self.task, Prediction):
             return ""
-        if not self.task.guess:
-            return choice.label if choice else verbatim(clipped(given, 200))
-        return verbatim(
-            f"{f'{choice.value:,.10g}' if choice else clipped(given, 200)} {self.task.unit}".strip()
-        )
+        if choice := self._choice(given):
+            return self.task._label(choice)
+        return verbatim(f"{clipped(given, 200)} {self.task.unit}".strip())
 
     def _choice(self, given: str) -> Choice | None:
         with contextlib.suppress(ValueError):  # an answer to another release's form of the question
@@ -112,8 +109,8 @@ class Lesson(NamedTuple):
 
 def lessons(learners: Sequence[Learner]) -> list[Lesson]:
     return [
-        Lesson(about.title, [Tally(task, learners) for task in notebooks.tasks(name)])
-        for name, about in notebooks.lessons().items()
+        Lesson(about.title, [Tally(task, learners) for task in about.tasks()])
+        for about in catalogue.lessons().values()
     ]
 
 
