@@ -8,6 +8,9 @@ from gotchalab.hosting.notebooks import uses_torch
 
 # Here at the root, so that it reaches nbval's kernels too.
 os.environ["GOTCHALAB_PROGRESS"] = "off"
+# The tests start hundreds of Pythons, two at a time: let them keep bytecode, and not spin while they wait.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
 
 def pytest_collection_modifyitems(items: list[Any]) -> None:

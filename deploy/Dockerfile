@@ -13,15 +13,17 @@ ARG TORCH=cpu
 RUN apt-get update \
  && apt-get install -y --no-install-recommends python3-venv \
  && python3 -m venv /opt/gotchalab
-ENV PATH=/opt/gotchalab/bin:$PATH PIP_NO_CACHE_DIR=1
+ENV PATH=/opt/gotchalab/bin:$PATH PIP_NO_CACHE_DIR=1 PIP_ONLY_BINARY=:all:
 WORKDIR /kit
 # torch comes before the kit's files, so that editing a lesson does not fetch it again.
 COPY constraints.txt .
-RUN pin="$(grep '^torch==' constraints.txt)+${TORCH}" \
- && { pip install --constraint constraints.txt "$pin" \
-      || pip install --constraint constraints.txt "$pin" --index-url "https://download.pytorch.org/whl/${TORCH}"; }
+# Each Python has its own line for torch, and pip takes the one whose marker fits.
+RUN sed -n "s/^torch==[^ ]*/&+${TORCH}/p" constraints.txt > /tmp/torch.txt \
+ && { pip install --constraint constraints.txt --requirement /tmp/torch.txt \
+      || pip install --constraint constraints.txt --requirement /tmp/torch.txt \
+           --index-url "https://download.pytorch.org/whl/${TORCH}"; }
 COPY . .
-RUN pip install --prefer-binary --constraint constraints.txt ".[hub]"
+RUN pip install --constraint constraints.txt ".[hub]"
 
 FROM system
 RUN useradd --create-home --uid 1000 --shell /bin/bash learner

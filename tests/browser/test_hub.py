@@ -17,6 +17,7 @@ LEARNERS = {
 }
 
 
+@pytest.mark.slow
 def test_two_learners_have_their_own_copies_and_progress(page, tmp_path, capsys):
     pytest.importorskip("jupyterhub")
     if not shutil.which("configurable-http-proxy"):

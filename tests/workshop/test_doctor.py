@@ -137,7 +137,7 @@ def test_path_length(monkeypatch, length, long_paths, state):
 def test_what_would_block_torch_2_15_on_a_gpu(program, monkeypatch, gpu, capability, words):
     monkeypatch.setattr(platform, "system", lambda: "Linux")
     program("nvidia-smi", f'case "$1" in *compute_cap) echo "{capability}";; *) echo "{gpu}";; esac')
-    assert words in pytorch.next_release().words
+    assert words in pytorch.recent_releases().words
 
 
 @pytest.mark.parametrize(
@@ -148,4 +148,17 @@ def test_what_would_block_torch_2_15_on_a_mac(monkeypatch, chip, macos, words):
     monkeypatch.setenv("PATH", "")
     for name, value in {"system": "Darwin", "machine": chip, "mac_ver": (macos,)}.items():
         monkeypatch.setattr(platform, name, lambda value=value: value)
-    assert words in pytorch.next_release().words
+    assert words in pytorch.recent_releases().words
+
+
+@pytest.mark.parametrize(
+    ("reason", "fix"),
+    [("There is no wheel for Python 3.99.", ""), ("pip could not download it.", "Try again.")],
+)
+def test_a_missing_torch_is_explained_as_set_up_found_it(tmp_path, monkeypatch, reason, fix):
+    (tmp_path / "no-torch").write_text(f"{reason}\n{fix}".strip())
+    monkeypatch.setattr(sys, "prefix", str(tmp_path))
+    monkeypatch.setattr(platform, "system", lambda: "Linux")
+    monkeypatch.setattr(pytorch.importlib.util, "find_spec", lambda _: None)
+    found = pytorch.devices()
+    assert (found.state, found.words.endswith(reason), found.fix) == ("note", True, fix)

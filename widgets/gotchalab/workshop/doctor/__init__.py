@@ -46,7 +46,7 @@ def _checks(folder: Path) -> dict[str, Check]:
         "Memory": machine.memory,
         **({"Path length": machine.path_length} if sys.platform == "win32" else {}),
         "torch": pytorch.devices,
-        "torch 2.15": pytorch.next_release,
+        "torch 2.15": pytorch.recent_releases,
     }
 
 

@@ -1,4 +1,4 @@
-"""The doctor's checks of torch: the one that is here, and the release to come."""
+"""The doctor's checks of torch: the one that is here, and what releases from 2.15 on ask of a machine."""
 
 import importlib.util
 import json
@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 
 from gotchalab.workshop.doctor.finding import Finding
 from gotchalab.workshop.doctor.software import PATIENCE, complaint, in_child, reinstall
@@ -23,17 +24,13 @@ def works(device):
 devices = ["cpu", *["cuda"] * torch.cuda.is_available(), *["mps"] * torch.backends.mps.is_available()]
 print(json.dumps([torch.__version__, {device: works(device) for device in devices}]))
 """
-# Reported in a news summary of October 2026, and not confirmed against the release notes.
+# The wheels of 2.15 and 2.16 are built for CUDA 13 and these GPUs, and their MPS asks for this macOS.
 _DRIVER, _CAPABILITY, _MACOS = 580, (7, 5), 15
-_AGAINST = "the reported requirements"
 
 
 def devices() -> Finding:
     if not importlib.util.find_spec("torch"):
-        words = "Not installed, so the lessons show recordings wherever they would run it."
-        if _has_no_wheel():
-            return Finding("note", f"{words} This system has no wheel of the tested version.")
-        return Finding("note", words, reinstall("torch"))
+        return _absence()
     if (child := in_child(_PROBE)).returncode:
         is_dll = sys.platform == "win32" and "dll" in child.stderr.lower()
         fix = "Install Microsoft's Visual C++ Redistributable." if is_dll else reinstall("torch")
@@ -49,30 +46,43 @@ def devices() -> Finding:
     return Finding("ok", f"{version} computes on {' and '.join(works)}")
 
 
-def next_release() -> Finding:
-    """Its other reported requirement, Python 3.11, is the kit's own."""
+def recent_releases() -> Finding:
+    """What would stop torch 2.15 and later from using this machine's GPU, or from installing at all."""
     if not (blocks := dict(_blocks())):
-        return Finding("ok", f"Nothing here goes against {_AGAINST}")
-    return Finding("note", f"By {_AGAINST}, {'; '.join(blocks)}.", " ".join(dict.fromkeys(blocks.values())))
+        return Finding("ok", "Nothing here goes against what it and later releases need")
+    return Finding(
+        "note", f"From this release on, {'; '.join(blocks)}.", " ".join(dict.fromkeys(blocks.values()))
+    )
+
+
+def _absence() -> Finding:
+    """Why torch is missing: from the system itself, or else from what run.py noted when it tried."""
+    words = "Not installed, so the lessons show recordings wherever they would run it."
+    if _has_no_wheel():
+        return Finding("note", f"{words} This system has no wheel of the tested version.")
+    if (note := Path(sys.prefix, "no-torch")).exists():
+        reason, _, fix = note.read_text("utf-8").partition("\n")
+        return Finding("note", f"{words} {reason}", fix)
+    return Finding("note", words, reinstall("torch"))
 
 
 def _blocks() -> Iterator[tuple[str, str]]:
-    stay = "Stay on torch 2.14, or use the cpu."
-    if platform.system() == "Darwin" and platform.machine() == "arm64" and _macos() < _MACOS:
-        yield f"MPS needs macOS {_MACOS}, and this is {_macos()}", "Update macOS before you update torch."
+    """Each obstacle, with its remedy."""
+    if _has_no_wheel():
+        yield "there is no wheel for this system", "Use another machine for torch."
+    elif platform.system() == "Darwin" and _macos() < _MACOS:
+        yield f"MPS needs macOS {_MACOS}, and this is {_macos()}", "Update macOS, or use the cpu."
     for name, driver, capability in _nvidia_gpus():
         if driver < _DRIVER:
             yield (
                 f"CUDA needs driver {_DRIVER}, and this is {driver}",
-                "Update NVIDIA's driver before you update torch.",
+                "Update NVIDIA's driver, or use the cpu.",
             )
         if capability < _CAPABILITY:
-            yield "CUDA needs sm_{}{}, and the {} is sm_{}{}".format(*_CAPABILITY, name, *capability), stay
-    if _has_no_wheel():
-        yield (
-            "there may be no wheel for this system, as there is none of 2.13",
-            "Use another machine for torch.",
-        )
+            yield (
+                "CUDA needs sm_{}{}, and the {} is sm_{}{}".format(*_CAPABILITY, name, *capability),
+                "Use the cpu, or torch 2.14's build for CUDA 12.6.",
+            )
 
 
 def _nvidia_gpus() -> Iterator[tuple[str, int, tuple[int, int]]]:
