@@ -1,4 +1,7 @@
-"""What `wheels` refuses before it downloads anything. tests/installs gathers real ones."""
+"""What `wheels` refuses, and how it writes, with a stand-in for the downloads. tests/installs gathers real ones."""
+
+import itertools
+import os
 
 import pytest
 
@@ -28,3 +31,75 @@ def test_a_python_that_the_kit_cannot_use_is_refused(tmp_path, capsys, python):
     with pytest.raises(SystemExit):
         wheels.main([str(tmp_path), "--system", "linux", "--python", python])
     assert "from 3.11 up" in capsys.readouterr().err
+
+
+@pytest.fixture
+def kit(tmp_path, monkeypatch):
+    """A kit of a few files, whose every system needs one wheel."""
+    folder = tmp_path / "kit"
+    for name in ("run.py", *wheels._KIT, "widgets/a.py", "widgets/b.py"):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(f"first {name}")
+
+    def download(into, _kit, system, *_):
+        (into / f"{system}.whl").write_text(system)
+        return [f"{system}==1"]
+
+    monkeypatch.setattr(shipped, "CHECKOUT", folder)
+    monkeypatch.setattr(wheels, "_download", download)
+    return folder
+
+
+def make(stick, system):
+    wheels.main([str(stick), "--system", system, "--python", "3.12"])
+
+
+def files(folder):
+    return {
+        path.relative_to(folder).as_posix(): path.read_text() for path in folder.rglob("*") if path.is_file()
+    }
+
+
+@pytest.mark.parametrize(
+    "fault", [OSError("No space left on device"), KeyboardInterrupt()], ids=["full", "ctrl-c"]
+)
+@pytest.mark.parametrize("is_new", [True, False], ids=["new stick", "second system, newer lessons"])
+def test_whichever_write_fails_the_stick_does_not_look_whole_and_the_retry_mends_it(
+    kit, tmp_path, monkeypatch, fault, is_new
+):
+    for failing in itertools.count():
+        stick, writes = tmp_path / f"stick{failing}", itertools.count()
+        if not is_new:
+            make(stick, "mac")
+            for name in ("a", "b"):
+                (kit / f"widgets/{name}.py").write_text(f"newer {failing}")
+        before = files(stick)
+
+        def fsync(_, failing=failing, writes=writes):
+            if next(writes) == failing:
+                raise fault
+
+        monkeypatch.setattr(os, "fsync", fsync)
+        try:
+            make(stick, "linux")
+            break
+        except SystemExit as stop:
+            said = str(stop)
+        assert "is not finished" in said
+        left = files(stick)
+        assert "run.py" not in left or (left == before and not is_new)
+        make(stick, "linux")
+        assert files(stick).items() >= (files(kit) | {"wheels/linux-3.12.txt": "linux==1\n"}).items()
+    assert failing >= 5
+
+
+def test_what_a_killed_run_leaves_is_no_obstacle(kit, tmp_path):
+    stick = tmp_path / "stick"
+    (stick / "wheels").mkdir(parents=True)
+    (stick / "wheels/made-for.part").write_text("fir")
+    make(stick, "linux")
+    whole = files(stick)
+    (stick / "wheels/linux.whl").write_text("lin")
+    make(stick, "linux")
+    assert files(stick) == whole
+    assert "wheels/made-for.part" not in whole

@@ -7,19 +7,21 @@ packages, and pip only fetches them.
 import argparse
 import os
 import re
-import shutil
+import runpy
 import subprocess
 import sys
+import tempfile
 import tomllib
 from pathlib import Path
 from typing import NamedTuple
 
+from packaging.utils import parse_wheel_filename
+
 from gotchalab import shipped
 from gotchalab.words import sized
 
-_KIT = ("run.py", "pyproject.toml", "constraints.txt", "environment.yml", "README.md", "LICENSE")
+_KIT = ("pyproject.toml", "constraints.txt", "environment.yml", "README.md", "LICENSE")
 _KIT_FOLDERS = ("widgets", "notebooks", "data", "docs")
-_PYTORCH_CPU_INDEX = "https://download.pytorch.org/whl/cpu"
 _EDITABLES = "editables"  # hatchling asks for it only once the install is under way
 
 
@@ -46,9 +48,53 @@ SYSTEMS = {
 
 
 def gather(folder: Path, name: str, python: str, with_torch: bool) -> None:
-    kit, wheels, system = shipped.CHECKOUT, folder / "wheels", SYSTEMS[name]
+    """Makes `folder` a kit that installs offline on the system called `name`. It may hold other systems' wheels."""
+    kit = shipped.CHECKOUT
     assert kit
     _claim(folder, kit)
+    # pip writes in place and trusts any file that it finds there, so it never writes to the stick itself.
+    with tempfile.TemporaryDirectory() as downloads:
+        pins = _download(Path(downloads), kit, name, python, with_torch)
+        for wheel in Path(downloads).glob("*.whl"):
+            _write(folder / "wheels" / wheel.name, wheel.read_bytes())
+    _copy(kit, folder)
+    # After the wheels, because run.py takes it to mean that the set is whole.
+    _write(folder / "wheels" / f"{name}-{python}.txt", "\n".join([*pins, ""]).encode())
+    # Last of all: a folder with no run.py cannot be taken for a whole kit.
+    _write(folder / "run.py", (kit / "run.py").read_bytes())
+    size = sized(sum(path.stat().st_size for path in folder.rglob("*")))
+    print(
+        f"\n{folder} has the kit, and {len(pins)} wheels for {name} and Python {python}. It takes {size} in all."
+    )
+    if not any(pin.startswith("torch==") for pin in pins):
+        print("torch is not among them, so there the lessons will show its recordings.")
+    print("Copy the folder to a laptop, and run `python run.py` there, not in this folder.")
+
+
+def _claim(folder: Path, kit: Path) -> None:
+    """Marks the folder as this command's, for these versions, or refuses it."""
+    if any(folder.is_relative_to(kit / name) for name in _KIT_FOLDERS) or kit.is_relative_to(folder):
+        raise ValueError(f"{folder} holds the kit's own files: name a new folder.")
+    mark = folder / "wheels" / "made-for"
+    left_by_a_failure = (mark.parent, _draft(mark))
+    if not mark.exists() and (
+        folder.is_file() or any(path not in left_by_a_failure for path in folder.rglob("*"))
+    ):
+        raise ValueError(f"{folder} already holds something else: name a new folder.")
+    recipe = (kit / "constraints.txt").read_bytes() + (kit / "pyproject.toml").read_bytes()
+    if mark.exists() and not _holds(mark, recipe):
+        raise ValueError(f"{folder} was made for other versions of the packages: name a new folder.")
+    _write(mark, recipe)
+
+
+def _download(wheels: Path, kit: Path, name: str, python: str, with_torch: bool) -> list[str]:
+    """Fills `wheels` with all that the kit needs on that system and Python, and returns their pins."""
+    system, set_up = SYSTEMS[name], runpy.run_path(str(kit / "run.py"))
+    constraints = set_up["constraints"](python)
+    if not constraints:
+        print(
+            f"The kit has no tested versions for Python {python}. Trying the newest packages in its ranges."
+        )
     download = ["pip", "download", "--no-deps", "--only-binary=:all:", "--dest", str(wheels)]
     download += ["--python-version", python, *(f"--platform={tag}" for tag in system.tags)]
     needs = [
@@ -56,8 +102,16 @@ def gather(folder: Path, name: str, python: str, with_torch: bool) -> None:
         _EDITABLES,
     ]
     if with_torch and system.has_torch:
-        needs.append(_fetch_torch(download, kit, name))
-    resolve = ["uv", "pip", "compile", "pyproject.toml", "-", "--constraint", "constraints.txt", "--quiet"]
+        # First and by itself, because Linux's CPU build is on an index of its own.
+        wanted = set_up["torch_requirement"](python)
+        ways = set_up["cpu_torch_options"](python) if name.startswith("linux") else [[wanted]]
+        if not any(_succeeds([*download, *options]) for options in ways):
+            raise ValueError(
+                f"{wanted} could not be fetched: see the message above. Check the network, and the version after "
+                "--python. If torch has no wheel for it, add --no-torch, and the lessons will show recordings."
+            )
+        needs += [f"torch=={parse_wheel_filename(wheel.name)[1]}" for wheel in wheels.glob("torch-*.whl")]
+    resolve = ["uv", "pip", "compile", "pyproject.toml", "-", *constraints, "--quiet"]
     resolve += ["--python", sys.executable, "--python-version", python, "--python-platform", system.triple]
     resolve += ["--only-binary", ":all:", "--find-links", str(wheels), "--no-header", "--no-annotate"]
     chosen = subprocess.run(
@@ -73,44 +127,7 @@ def gather(folder: Path, name: str, python: str, with_torch: bool) -> None:
     pins = chosen.stdout.split()
     if not _succeeds([*download, "--find-links", str(wheels), *pins]):
         raise ValueError("A download failed: see the message above. Run the same command to carry on.")
-    _copy(kit, folder)
-    # Written last, because run.py takes it to mean that the set is whole.
-    (wheels / f"{name}-{python}.txt").write_text(chosen.stdout, "utf-8")
-    size = sized(sum(path.stat().st_size for path in folder.rglob("*")))
-    print(
-        f"\n{folder} has the kit, and {len(pins)} wheels for {name} and Python {python}. It takes {size} in all."
-    )
-    if not any(pin.startswith("torch==") for pin in pins):
-        print("torch is not among them, so there the lessons will show its recordings.")
-    print("Copy the folder to a laptop, and run `python run.py` there, not in this folder.")
-
-
-def _claim(folder: Path, kit: Path) -> None:
-    if any(folder.is_relative_to(kit / name) for name in _KIT_FOLDERS) or kit.is_relative_to(folder):
-        raise ValueError(f"{folder} holds the kit's own files: name a new folder.")
-    mark = folder / "wheels" / "made-for"
-    if folder.exists() and not mark.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise ValueError(f"{folder} already holds something else: name a new folder.")
-    recipe = (kit / "constraints.txt").read_bytes() + (kit / "pyproject.toml").read_bytes()
-    if mark.exists() and mark.read_bytes() != recipe:
-        raise ValueError(f"{folder} was made for other versions of the packages: name a new folder.")
-    mark.parent.mkdir(parents=True, exist_ok=True)
-    mark.write_bytes(recipe)
-
-
-def _fetch_torch(download: list[str], kit: Path, name: str) -> str:
-    """First and by itself, because Linux's CPU build is on an index of its own."""
-    pin = next(line for line in (kit / "constraints.txt").read_text().split() if line.startswith("torch=="))
-    is_linux = name.startswith("linux")
-    pin += "+cpu" if is_linux else ""
-    if _succeeds([*download, pin]) or (
-        is_linux and _succeeds([*download, pin, "--index-url", _PYTORCH_CPU_INDEX])
-    ):
-        return pin
-    raise ValueError(
-        f"{pin} could not be fetched: see the message above. Check the version after --python. "
-        "If torch has no wheel for it, add --no-torch, and the lessons will show recordings."
-    )
+    return pins
 
 
 def _succeeds(command: list[str]) -> bool:
@@ -118,13 +135,39 @@ def _succeeds(command: list[str]) -> bool:
 
 
 def _copy(kit: Path, folder: Path) -> None:
-    for name in _KIT:
-        shutil.copyfile(kit / name, folder / name)
-    for name in _KIT_FOLDERS:
-        skip = shutil.ignore_patterns("__pycache__", ".*")
-        shutil.copytree(
-            kit / name, folder / name, ignore=skip, copy_function=shutil.copyfile, dirs_exist_ok=True
-        )
+    """Brings the kit's files up to date, but for run.py, which is away while they are a mix of old and new."""
+    inside = (
+        path.relative_to(kit) for name in _KIT_FOLDERS for path in (kit / name).rglob("*") if path.is_file()
+    )
+    shown = (path for path in inside if not any(part.startswith((".", "__pycache__")) for part in path.parts))
+    for path in [*map(Path, _KIT), *shown]:
+        content = (kit / path).read_bytes()
+        if not _holds(folder / path, content):
+            (folder / "run.py").unlink(missing_ok=True)
+            _write(folder / path, content)
+
+
+def _write(path: Path, content: bytes) -> None:
+    """Gives the file all of its content or leaves it as it was, even if the stick is pulled out."""
+    if _holds(path, content):
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with _draft(path).open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        _draft(path).replace(path)
+    finally:
+        _draft(path).unlink(missing_ok=True)
+
+
+def _draft(path: Path) -> Path:
+    return path.with_name(f"{path.name}.part")
+
+
+def _holds(path: Path, content: bytes) -> bool:
+    return path.is_file() and path.read_bytes() == content
 
 
 def _python(text: str) -> str:
@@ -149,8 +192,14 @@ def main(arguments: list[str]) -> None:
     options = parser.parse_args(arguments)
     try:
         gather(options.folder.expanduser().resolve(), options.system, options.python, not options.no_torch)
-    except (ValueError, OSError) as error:
+    except ValueError as error:
         sys.exit(f"gotchalab: {error}")
+    except OSError as error:
+        sys.exit(
+            f"gotchalab: {options.folder} is not finished ({error}). Mend that, and run the same command again."
+        )
+    except KeyboardInterrupt:
+        sys.exit(f"\ngotchalab: {options.folder} is not finished. Run the same command again.")
 
 
 if __name__ == "__main__":
