@@ -1,6 +1,7 @@
 """Programs that go wrong give the steps so far and one sentence, and leave nothing running."""
 
 import _thread
+import signal
 import subprocess
 import sys
 import threading
@@ -103,7 +104,10 @@ def test_a_process_that_the_program_started_is_ended_too():
     wait_until(lambda: is_gone(int(run.stdout)), 10)
 
 
-def test_an_interrupt_ends_the_child(tmp_path):
+def test_an_interrupt_ends_the_child(tmp_path, request):
+    # A suite that a shell starts in the background inherits an ignored SIGINT.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, inherited))
     note = tmp_path / "pid"
 
     def interrupt():
