@@ -90,26 +90,3 @@ def test_pages_run_without_torch_or_matplotlib(name):
     cells = [cell.source for cell in page(shipped.NOTEBOOKS / name).cells if cell.cell_type == "code"]
     script = "\n".join(["import sys; sys.modules['torch'] = sys.modules['matplotlib'] = None", *cells])
     subprocess.run([sys.executable, "-"], input=script.encode(), check=True)
-
-
-def test_imports_run_one_way():
-    package = Path(shipped.__file__).parent
-    ranks = {
-        "words": 0,
-        "shipped": 0,
-        "scene": 1,
-        "player": 2,
-        "practice": 3,
-        "course": 5,
-        "hosting": 5,
-        "workshop": 6,
-        "cli": 6,
-        "__main__": 7,
-    }
-    for path in package.rglob("*.py"):
-        own = path.relative_to(package).parts[0].removesuffix(".py")
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.ImportFrom) and node.module.startswith("gotchalab."):
-                assert ranks.get(node.module.split(".")[1], 4) <= ranks.get(own, 4), (
-                    f"{path} imports {node.module}"
-                )

@@ -3,7 +3,8 @@ from itertools import product
 import pytest
 
 from gotchalab import aliasing
-from gotchalab.aliasing import lesson, recordings
+from gotchalab.aliasing import lesson
+from gotchalab.aliasing.lesson import recordings
 from gotchalab.aliasing.picture.story import story
 from gotchalab.practice.source import defined
 from pictures import assert_tidy

@@ -4,7 +4,7 @@ import torch
 import transformers
 
 from gotchalab import attention
-from gotchalab.words import sized
+from gotchalab.words import format_bytes
 
 
 def report(name, implementation, padded):
@@ -20,7 +20,10 @@ def report(name, implementation, padded):
     predicted = attention.audit(run, max_tokens=most // 2).peak_bytes(most)
     measured = attention.measure(lambda: run(most)).peak_bytes
     print(f"\n{name}, {implementation}, {'padded' if padded else 'no padding'}\n{attention.audit(run)}")
-    print(f"At {most} tokens: {sized(predicted)} predicted from half the length, {sized(measured)} measured")
+    print(
+        f"At {most} tokens: {format_bytes(predicted)} predicted from half the length, "
+        f"{format_bytes(measured)} measured"
+    )
 
 
 if __name__ == "__main__":

@@ -2,8 +2,7 @@ import warnings
 
 import pytest
 
-from gotchalab import attention
-from gotchalab.attention import headroom
+from gotchalab import attention, headroom
 
 torch = pytest.importorskip("torch")
 nn, functional = torch.nn, torch.nn.functional

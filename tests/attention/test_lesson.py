@@ -3,8 +3,10 @@ from itertools import product
 
 import pytest
 
-from gotchalab.attention import headroom, lesson, recordings, sweeping, toy, views
-from gotchalab.attention.picture import board, incident, inside, points, rising, tiled, whole
+from gotchalab import headroom
+from gotchalab.attention import lesson
+from gotchalab.attention.lesson import recordings, sweeping, toy, views
+from gotchalab.attention.lesson.picture import board, incident, inside, points, rising, tiled, whole
 from pictures import assert_tidy
 
 SETTINGS = [dict(zip(recordings.SWITCHES, c, strict=True)) for c in product(*recordings.SWITCHES.values())]

@@ -3,8 +3,7 @@ from random import Random
 
 import pytest
 
-from gotchalab import attention
-from gotchalab.attention import headroom
+from gotchalab import attention, headroom
 
 torch = pytest.importorskip("torch")
 from gotchalab.attention import calls  # noqa: E402

@@ -14,7 +14,8 @@ MOVES = 18
 SET_UP = """\
 import ipywidgets
 from IPython.display import display
-from gotchalab.aliasing import lesson, recordings, views
+from gotchalab.aliasing import lesson
+from gotchalab.aliasing.lesson import recordings, views
 from gotchalab.aliasing.picture.story import story
 from gotchalab.player import Explorer, Player
 from gotchalab.player.stills import Sheet

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from browser.driving import caption, press
 from gotchalab import aliasing
-from gotchalab.aliasing import recordings
+from gotchalab.aliasing.lesson import recordings
 from gotchalab.aliasing.picture.story import story
 from gotchalab.player import save
 from pictures import sliding_story

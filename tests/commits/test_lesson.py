@@ -5,9 +5,10 @@ from random import Random
 import pytest
 
 from gotchalab import commits
-from gotchalab.commits import examples, lesson, puzzles, views
-from gotchalab.commits.picture import builder, chance, rearranging
-from gotchalab.commits.picture.layers import layered
+from gotchalab.commits import lesson
+from gotchalab.commits.lesson import examples, puzzles, views
+from gotchalab.commits.lesson.picture import builder, chance, rearranging
+from gotchalab.commits.lesson.picture.layers import layered
 from gotchalab.practice.source import defined
 from pictures import assert_tidy
 

@@ -8,9 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gotchalab.finetune import Shape, estimate, reported, sizes, views
+from gotchalab.finetune import Shape, estimate, sizes
+from gotchalab.finetune.lesson import reported, views
+from gotchalab.finetune.lesson.timeline import bill, stretches
 from gotchalab.finetune.odds import Odds
-from gotchalab.finetune.timeline import bill, stretches
 from pictures import assert_tidy
 
 LLAMA = reported.LLAMAS["8B"]

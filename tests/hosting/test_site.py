@@ -43,3 +43,9 @@ def test_a_choice_of_fixes_has_one_that_passes_and_reads_without_comments():
 def test_serve_refuses_in_a_sentence(arguments, words):
     with socket.create_server(("127.0.0.1", 0)) as busy, pytest.raises(SystemExit, match=words):
         cli.main(["serve", "--port", str(busy.getsockname()[1]), *arguments])
+
+
+def test_a_page_that_a_failed_export_left_empty_is_replaced(tmp_path, monkeypatch):
+    monkeypatch.setattr(site, "_parts", lambda name: [])
+    (tmp_path / "index.html").touch()
+    assert "gotchalab" in site.export(tmp_path).read_text(encoding="utf-8")

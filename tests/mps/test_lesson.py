@@ -8,7 +8,7 @@ import pytest
 
 from gotchalab import mps
 from gotchalab.mps import allocator, lesson, machines
-from gotchalab.mps.picture import building, detective, diagnosis, job, shares
+from gotchalab.mps.lesson.picture import building, detective, diagnosis, job, shares
 from pictures import assert_tidy
 
 MAC = machines.mac(16, "older")

@@ -1,10 +1,11 @@
+import math
 import sys
 from dataclasses import replace
 
 import pytest
 
 from gotchalab.practice import Exercise, Mistake, expect
-from gotchalab.practice.source import defined, program
+from gotchalab.practice.source import defined, program, source_of
 
 TOTAL = Exercise(
     key="test/total",
@@ -120,3 +121,21 @@ def test_the_saved_code_runs_by_itself():
     saved = program(defined(source))
     assert defined(saved)([1, 2]) == 3
     assert "UNUSED" not in saved
+
+
+def _halves(
+    numbers: list[int],
+    start: int = 0,
+) -> int:
+    # The middle, rounded up.
+    middle = math.ceil(len(numbers) / 2)  # type: ignore[misc]
+    return _halves(numbers[:middle]) + _halves(numbers[middle:]) if numbers[1:] else sum(numbers, start)
+
+
+def test_an_authors_function_becomes_what_a_learner_would_write():
+    assert source_of(_halves, "total") == (
+        "import math\n\n\ndef total(numbers, start=0):\n"
+        "    # The middle, rounded up.\n"
+        "    middle = math.ceil(len(numbers) / 2)\n"
+        "    return total(numbers[:middle]) + total(numbers[middle:]) if numbers[1:] else sum(numbers, start)\n"
+    )

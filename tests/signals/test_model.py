@@ -7,8 +7,8 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from gotchalab.signals import back_ends, ring, safety, views
-from gotchalab.signals.lesson import weak_only, with_gloo
+from gotchalab.signals import safety
+from gotchalab.signals.lesson import back_ends, ring, views, weak_only, with_gloo
 from gotchalab.signals.rules import on_every_put, on_the_last
 from pictures import assert_tidy
 

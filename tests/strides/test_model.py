@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gotchalab.strides import byte_span, lesson, pack_if_wide, views
+from gotchalab.strides import byte_span, lesson, pack_if_wide
+from gotchalab.strides.lesson import views
 from gotchalab.strides.offsets import offsets, wrapped
 from pictures import assert_tidy
 

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import pytest
 
-from gotchalab import cli
-from gotchalab.attention import headroom
+from gotchalab import cli, headroom
+from gotchalab.commits.doctor import git
 from gotchalab.workshop import doctor
 from gotchalab.workshop.doctor import machine, pytorch, software
 
@@ -53,7 +53,7 @@ def test_a_failure_sets_the_status_and_a_crashed_check_stops_no_other(tmp_path, 
 
 
 def test_notes_alone_are_ready(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr(doctor, "_checks", lambda _: {"git": software.git})
+    monkeypatch.setattr(doctor, "_checks", lambda _: {"git": git})
     monkeypatch.setenv("PATH", str(tmp_path))
     assert doctor.examine(tmp_path) == 0
     assert "note  git         Not found" in capsys.readouterr().out
@@ -105,7 +105,7 @@ def test_packages_that_are_missing_too_old_or_broken(tmp_path, monkeypatch):
 )
 def test_git(program, script, state):
     program("git", script)
-    assert software.git().state == state
+    assert git().state == state
 
 
 @pytest.mark.parametrize(("gibibytes", "state"), [(0.4, "FAIL"), (1.5, "note"), (2, "ok")])

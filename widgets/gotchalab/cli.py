@@ -1,16 +1,23 @@
 """The `gotchalab` command."""
 
 import argparse
+import pkgutil
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 from gotchalab import shipped
+from gotchalab.hosting.catalogue import records
+from gotchalab.subject import Command
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    options = _parser().parse_args((sys.argv[1:] if arguments is None else arguments) or ["lab"])
+    """Run the command that `arguments` name, by default those on the command line."""
+    name, *rest = (sys.argv[1:] if arguments is None else arguments) or ["lab"]
     try:
+        if command := _subjects_commands().get(name):
+            sys.exit(pkgutil.resolve_name(command.main)(rest))
+        options = _parser().parse_args([name, *rest])
         if options.command == "lab":
             from gotchalab.hosting.lab import open_lab
 
@@ -50,6 +57,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
             write_notes()
     except ValueError as error:
         sys.exit(f"gotchalab: {error}")
+
+
+def _subjects_commands() -> dict[str, Command]:
+    return {name: command for record in records() for name, command in record.commands.items()}
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -96,6 +107,8 @@ def _parser() -> argparse.ArgumentParser:
     commands.add_parser(
         "refresh", help="for authors: remake the recordings, stored outputs, stills and teaching notes"
     )
+    for name, offered in _subjects_commands().items():
+        commands.add_parser(name, help=offered.help)
     return parser
 
 

@@ -28,7 +28,7 @@ def overview() -> Any:
     return view
 
 
-def _title(about: catalogue.About) -> str:
+def _title(about: catalogue.Lesson) -> str:
     return f"{'Extra · ' if about.is_extra else ''}{about.title}"
 
 

@@ -41,8 +41,8 @@ def listed(items: Sequence[str], most: int = 3) -> str:
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
-def sized(size: float) -> str:
-    """A number of bytes, to three figures or so."""
+def format_bytes(size: float) -> str:
+    """Write a number of bytes in the largest unit that fits, to about three figures."""
     power = min((max(int(size), 1).bit_length() - 1) // 10, 4)
     scaled = size / 1024**power
     digits = f"{scaled:,.0f}" if scaled >= 100 else f"{scaled:.3g}"
@@ -53,9 +53,10 @@ def rounded(count: int) -> str:
     """In full up to a trillion, and then like 2.36 × 10¹³. `str` refuses integers of over 4,300 digits."""
     if count < 10**12:
         return f"{count:,}"
-    return powered(Decimal(count))
+    return scientific(Decimal(count))
 
 
-def powered(number: Decimal) -> str:
+def scientific(number: Decimal) -> str:
+    """Write a number like 2.36 × 10¹³."""
     digits, _, power = f"{number:.2e}".partition("e")
     return f"{digits} × 10{str(int(power)).translate(_RAISED)}"

@@ -14,7 +14,7 @@ from gotchalab.attention.growth import Growth
 from gotchalab.attention.ladder import climbed
 from gotchalab.attention.profiling import Event, measure
 from gotchalab.attention.remedies import FAST_OPERATORS, remedy
-from gotchalab.words import listed, sized
+from gotchalab.words import format_bytes, listed
 
 _CUDA_SOFTMAX_LIMIT = 1024
 _NEGLIGIBLE = 1e-6  # bytes per token²: what rounding leaves of a block that came and went
@@ -117,4 +117,4 @@ def _growing(events: Sequence[Event], blocks: dict[int, Growth]) -> list[int]:
 
 
 def _points(points: Sequence[tuple[int, int]]) -> str:
-    return " and ".join(f"{sized(size)} at {tokens:,} tokens" for tokens, size in points)
+    return " and ".join(f"{format_bytes(size)} at {tokens:,} tokens" for tokens, size in points)

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from itertools import pairwise
 
-from gotchalab.attention import formulas, headroom
+from gotchalab import headroom
+from gotchalab.attention import formulas
 from gotchalab.attention.growth import by_site
 from gotchalab.attention.profiling import Measurement, UnmeasurableError
 from gotchalab.words import clipped

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from gotchalab.attention.formulas import THREADS
-from gotchalab.words import sized
+from gotchalab.words import format_bytes
 
 _DEVICE_TYPES = {0: "cpu", 1: "cuda"}  # as c10::DeviceType numbers them
 _SCALAR_BYTES = 8
@@ -48,7 +48,7 @@ class Measurement:
     def __repr__(self) -> str:
         if not self.peak_bytes:
             return "Peak: 0 bytes. Only tensors count, and the call made none."
-        return f"Peak: {sized(self.peak_bytes)} ({self.peak_bytes:,} bytes), measured on {self.device}"
+        return f"Peak: {format_bytes(self.peak_bytes)} ({self.peak_bytes:,} bytes), measured on {self.device}"
 
 
 def measure(fn: Callable[[], object]) -> Measurement:

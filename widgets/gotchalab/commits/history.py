@@ -13,7 +13,7 @@ from typing import Any
 from gotchalab.commits import naming, scoring
 from gotchalab.commits.counting import Counter
 from gotchalab.commits.graph import Graph, members
-from gotchalab.words import counted, powered, rounded
+from gotchalab.words import counted, rounded, scientific
 
 MOST_COMMITS = 10_000  # what is known of each pair takes memory
 
@@ -32,7 +32,7 @@ class Measures:
         chance = Decimal(self.p_valid.numerator) / self.p_valid.denominator
         rows = {
             "Valid orders, L": rounded(self.count),
-            "P(valid) = L/n!": f"{float(chance):.3g}" if chance >= 0.001 else powered(chance),
+            "P(valid) = L/n!": f"{float(chance):.3g}" if chance >= 0.001 else scientific(chance),
             "Freedom, log₂ L": f"{self.freedom:.1f} bits",
             "Constraint, log₂(n!/L)": f"{self.constraint:.1f} bits",
         }

@@ -10,7 +10,7 @@ from typing import Any
 
 import nbformat
 
-from gotchalab import shipped
+from gotchalab import files, shipped
 from gotchalab.hosting.notebooks import learner_copy
 
 _STAMP = "gotchalab_copy"  # in a copy's metadata: the fingerprint that it had when it was made
@@ -40,10 +40,7 @@ def _update_one(path: Path, fresh: Any) -> Iterator[str]:
         if not candidate.exists() or (now is not None and made_as == now):
             break
     try:
-        candidate.parent.mkdir(parents=True, exist_ok=True)
-        draft = candidate.with_name(f".{candidate.name}.draft")
-        nbformat.write(fresh, draft)
-        draft.replace(candidate)
+        files.replace({candidate: nbformat.writes(fresh) + "\n"})
     except OSError as error:
         if not path.exists():
             raise ValueError(

@@ -1,9 +1,9 @@
 """The HTML that needs no kernel: the frame of every static page, the front page, and notices."""
 
-import importlib
+import pkgutil
 import re
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from nbconvert.filters.markdown_mistune import markdown2html_mistune
 from pygments.formatters import HtmlFormatter
 
 from gotchalab import shipped
-from gotchalab.hosting.catalogue import About, lessons
+from gotchalab.hosting.catalogue import Lesson, lessons
 from gotchalab.hosting.notebooks import page
 from gotchalab.player import assets
 from gotchalab.practice.panel import STATIC as PRACTICE
@@ -27,9 +27,11 @@ _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_as
 Address = Callable[[Path], str]  # of a lesson's page
 
 
-def rendered(template: str, script: str = "", **values: Any) -> str:
+def rendered(template: str | Path, script: str | Path | None = None, **values: Any) -> str:
+    """Fill a template. It and its script are named among the shared ones, or given by their whole paths."""
     code = assets.script(_HERE / "static" / script) if script else ""
-    return _TEMPLATES.get_template(template).render(style=_style(), script=code, **values)
+    source = (_HERE / "templates" / template).read_text(encoding="utf-8")
+    return _TEMPLATES.from_string(source).render(style=_style(), script=code, **values)
 
 
 def prose(markdown: str, address: Address) -> str:
@@ -41,7 +43,7 @@ def prose(markdown: str, address: Address) -> str:
 def front(address: Address, shortcuts: dict[str, str] | None = None) -> str:
     """The start notebook's prose, with `shortcuts` and a card for each lesson in place of its code."""
     cards = [
-        {**about._asdict(), "address": address(name), "still": _still(about)}
+        {**asdict(about), "address": address(name), "still": _still(about)}
         for name, about in lessons().items()
     ]
     parts = [
@@ -57,12 +59,11 @@ def notice(title: str, words: str, home: str) -> str:
     return rendered("notice.html", title=title, words=words, home=home)
 
 
-def _still(about: About) -> dict[str, Any] | None:
-    """The last frame of the lesson's `views.poster()`, if it has one. An extra's narrow card stops at the fold."""
-    try:
-        story = importlib.import_module(about.module.replace(".lesson", ".views")).poster()
-    except (ModuleNotFoundError, AttributeError):
+def _still(about: Lesson) -> dict[str, Any] | None:
+    """Return the last frame of the lesson's poster, if it has one. An extra's narrow card stops at the fold."""
+    if not about.subject.poster:
         return None
+    story = pkgutil.resolve_name(about.subject.poster)()
     width = story.fold if about.is_extra and story.fold else story.width
     shapes = [shape for shape in story.frames[-1].shapes if bounds(shape).left < width]
     return packed(replace(story, frames=[replace(story.frames[-1], shapes=shapes)], width=width, fold=0))

@@ -1,16 +1,15 @@
 """The forms that one tracked notebook takes: a learner's copy, and a page."""
 
-import re
 from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from gotchalab.hosting.catalogue import DEEPER
+from gotchalab import shipped
+from gotchalab.hosting.catalogue import lessons
 
-_CHECK = re.compile(r"(lesson\.\w+)\.check\(")
-_PICKING = "from gotchalab.practice.picking import pick_the_fix\npick_the_fix({}).ask()"
+_PICKING = "from gotchalab.practice.picking import pick_the_fix\npick_the_fix(lesson.{}).ask()"
 _HOW_TO_RUN = (
     "> **To run a cell,** click it and press **Shift+Enter**. Go from the top down, "
     "or choose **Run ▸ Run All Cells**. This is your own copy, so change anything."
@@ -44,14 +43,15 @@ def learner_copy(path: Path, has_torch: bool) -> NotebookNode:
 def page(path: Path) -> NotebookNode:
     """Voila runs every cell that it is given, hidden or not, so those that must not run are taken out."""
     notebook = read(path)
-    cells, in_core = [], True
+    lesson = lessons().get(path.relative_to(shipped.NOTEBOOKS))
+    core = lesson.subject.core if lesson else ()
+    cells = []
     for cell in notebook.cells:
-        in_core &= DEEPER not in cell.source
         if not tagged(cell, "local"):
             cells.append(_as_recording(cell) if tagged(cell, "recorded") else _unrun(cell))
-        elif in_core and (check := _CHECK.search(cell.source)):
+        elif name := next((name for name in core if f"lesson.{name}.check(" in cell.source), None):
             cells.append(new_markdown_cell("## Pick the fix", id=f"{cell.id}-title"))
-            cells.append(new_code_cell(_PICKING.format(check[1]), id=cell.id))
+            cells.append(new_code_cell(_PICKING.format(name), id=cell.id))
     notebook.cells = cells
     return notebook
 

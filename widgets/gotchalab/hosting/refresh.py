@@ -2,6 +2,7 @@
 
 import importlib.util
 import os
+import pkgutil
 import platform
 import tempfile
 from importlib.metadata import version
@@ -10,7 +11,8 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from gotchalab import shipped
+from gotchalab import files, shipped
+from gotchalab.hosting.catalogue import lessons
 from gotchalab.hosting.notebooks import read, tagged, uses_torch
 from gotchalab.player.base import STILLS_VARIABLE
 from gotchalab.practice.progress import SWITCH
@@ -19,9 +21,10 @@ from gotchalab.practice.progress import SWITCH
 def refresh() -> None:
     if not importlib.util.find_spec("torch"):
         raise ValueError("Refreshing runs the torch examples: install torch first.")
-    for path in sorted(Path(shipped.__file__).parent.glob("*/recordings.py")):
-        print(f"Recording for {path.parent.name}", flush=True)
-        importlib.import_module(f"gotchalab.{path.parent.name}.recordings").record()
+    for lesson in lessons().values():
+        if lesson.subject.recordings:
+            print(f"Recording for {lesson.title}", flush=True)
+            pkgutil.resolve_name(lesson.subject.recordings)()
     for name in shipped.notebooks():
         print(f"Running {name}", flush=True)
         run_with_stills(shipped.NOTEBOOKS / name)
@@ -39,4 +42,4 @@ def run_with_stills(path: Path) -> None:
     for cell in notebook.cells:
         if tagged(cell, "recorded"):
             cell.metadata.recorded_with = f"{software} on {platform.system()} {platform.machine()}"
-    nbformat.write(notebook, path)
+    files.replace({path: nbformat.writes(notebook) + "\n"})

@@ -4,6 +4,7 @@ import ast
 import html
 import io
 import os
+import pkgutil
 from collections.abc import Iterator
 from contextlib import redirect_stdout
 from pathlib import Path
@@ -11,46 +12,42 @@ from typing import Any
 
 import ipywidgets
 
-from gotchalab import shipped
+from gotchalab import files, shipped
 from gotchalab.hosting import layout
-from gotchalab.hosting.catalogue import lessons
+from gotchalab.hosting.catalogue import lessons, records
 from gotchalab.hosting.freezing import frozen
 from gotchalab.hosting.notebooks import page, tagged
-from gotchalab.mps import lookup
-from gotchalab.mps.decoder import PasteBox
 from gotchalab.practice import progress
 
 _MARK = b'<meta name="generator" content="gotchalab">'
-_ERROR_PAGE = "mps-backend-out-of-memory.html"
 _NEEDS_PYTHON = "*This part needs Python, so it is only in the notebook.*"
-_DECODER = (
-    f"*The decoder needs Python. Here, you can [look your “max allowed” number up]({_ERROR_PAGE}) instead.*"
-)
 
 
 def export(folder: Path) -> Path:
-    """Returns the front page. Nothing is written if a file is in the way."""
+    """Write the site, and return its front page. If any page cannot be written, none is."""
     abouts = lessons()
-    for file in ("index.html", _ERROR_PAGE, *map(_address, abouts)):
+    extras = [extra for record in records() for extra in record.pages]
+    for file in ("index.html", *(extra.file for extra in extras), *map(_address, abouts)):
         if (path := folder / file).is_symlink() or (path.exists() and not _is_ours(path)):
             raise ValueError(f"{path} was not written by gotchalab: move it, or export to another folder.")
     os.environ[progress.SWITCH] = "off"
     links = {_address(name): about.title for name, about in abouts.items()}
-    pages = {
-        "index.html": layout.front(_address, {_ERROR_PAGE: "Here with “MPS backend out of memory”?"}),
-        _ERROR_PAGE: layout.rendered("error.html", "error.js", links=links, **lookup.facts()),
-    }
+    pages = {"index.html": layout.front(_address, {extra.file: extra.link for extra in extras})}
+    for extra in extras:
+        values = pkgutil.resolve_name(extra.values)()
+        pages[extra.file] = layout.rendered(extra.template, extra.script, links=links, **values)
     for name, about in abouts.items():
         parts = list(_parts(name))
         pages[_address(name)] = layout.rendered(
             "lesson.html", "lesson.js", title=about.title, links=links, parts=parts
         )
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        for file, text in pages.items():
-            (folder / file).write_text(text, encoding="utf-8")
+        files.replace({folder / file: text for file, text in pages.items()})
     except OSError as error:
-        raise ValueError(f"Cannot write {error.filename}: {error.strerror}.") from error
+        raise ValueError(
+            f"Cannot write {error.filename} ({error.strerror}), so nothing was changed: "
+            "make room, or export to another folder."
+        ) from error
     return folder / "index.html"
 
 
@@ -62,7 +59,8 @@ def _is_ours(path: Path) -> bool:
     if not path.is_file():
         return False
     with path.open("rb") as file:
-        return _MARK in file.read(500)
+        start = file.read(500)
+    return _MARK in start or not start  # an empty file holds nothing to lose
 
 
 def _parts(name: Path) -> Iterator[str | list[dict[str, Any]]]:
@@ -83,8 +81,7 @@ def _parts(name: Path) -> Iterator[str | list[dict[str, Any]]]:
         if printed.getvalue():
             yield f'<pre class="gl-printed" tabindex="0">{html.escape(printed.getvalue())}</pre>'
         if isinstance(value, ipywidgets.Widget):
-            is_decoder = any(isinstance(child, PasteBox) for child in getattr(value, "children", ()))
-            yield frozen(value) or layout.prose(_DECODER if is_decoder else _NEEDS_PYTHON, _address)
+            yield frozen(value) or layout.prose(getattr(value, "_stand_in", _NEEDS_PYTHON), _address)
 
 
 def _run(source: str, names: dict[str, Any]) -> object:

@@ -1,10 +1,12 @@
 """Stories as files."""
 
 import html
+import io
 import json
 from collections.abc import Sequence
 from pathlib import Path
 
+from gotchalab import files
 from gotchalab.player import assets
 from gotchalab.scene import Story
 from gotchalab.scene.palette import Theme
@@ -34,19 +36,29 @@ def save(
     last = len(story.frames) - 1
     if step is not None and not 0 <= step <= last:
         raise ValueError(f"This story has no step {step}: choose one from 0 to {last}.")
-    if suffix == ".html":
-        path.write_text(_page(stories, title, step or 0), encoding="utf-8")
-        return path
+    content = (
+        _page(stories, title, step or 0) if suffix == ".html" else _picture(story, suffix, title, step, theme)
+    )
+    try:
+        files.replace({path: content})
+    except OSError as error:
+        raise ValueError(
+            f"Cannot write {path} ({error.strerror}): make room, or save somewhere else."
+        ) from error
+    return path
 
+
+def _picture(story: Story, suffix: str, title: str, step: int | None, theme: Theme) -> bytes:
     from gotchalab.player import stills  # matplotlib is slow to import, and pages never need it
 
+    file = io.BytesIO()
     if suffix == ".gif":
-        stills.save_gif(story, title, theme, path)
+        stills.save_gif(story, title, theme, file)
     else:
         sheet = stills.Sheet(theme)
         sheet.add_frame(story, story.poster if step is None else step, title)
-        sheet.figure().savefig(path, format=suffix[1:], metadata={"Date": None} if suffix == ".svg" else None)
-    return path
+        sheet.figure().savefig(file, format=suffix[1:], metadata={"Date": None} if suffix == ".svg" else None)
+    return file.getvalue()
 
 
 def _page(stories: Sequence[Story], title: str, step: int) -> str:

@@ -2,7 +2,6 @@
 
 import io
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from matplotlib import rc_context
 from matplotlib.figure import Figure
@@ -107,7 +106,7 @@ class Sheet:
         return buffer.getvalue()
 
 
-def save_gif(story: Story, title: str, theme: Theme, path: Path) -> None:
+def save_gif(story: Story, title: str, theme: Theme, file: io.BytesIO) -> None:
     captions = {frame.caption for frame in story.frames}
     longest = max(captions, key=lambda caption: wrapped(caption + " ", 0, 0, 1e9, measure)[-1].x)
 
@@ -120,7 +119,7 @@ def save_gif(story: Story, title: str, theme: Theme, path: Path) -> None:
     pauses = [_KEY_MOMENT_MS if frame.key_moment else _STEP_MS for frame in story.frames]
     pauses[-1] = _KEY_MOMENT_MS
     rest = images()
-    next(rest).save(path, format="gif", save_all=True, append_images=rest, duration=pauses, loop=0)
+    next(rest).save(file, format="gif", save_all=True, append_images=rest, duration=pauses, loop=0)
 
 
 def _moved(shape: Shape, dx: float, dy: float) -> Shape:

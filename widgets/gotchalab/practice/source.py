@@ -4,10 +4,33 @@ import ast
 import dis
 import inspect
 import linecache
+import re
 import textwrap
 import types
 from collections.abc import Callable, Iterator
 from typing import Any
+
+_FOR_THE_LINTER = re.compile(r"  # (noqa|type:|fmt:).*")
+
+
+def source_of(function: Callable[..., Any], name: str) -> str:
+    """Return an author's function as a learner would write it: called `name`, below the imports that it uses.
+
+    Its annotations and its notes to the linter are left out.
+    """
+    text = _text(function)
+    node = definition(text)
+    for argument in ast.walk(node.args):
+        if isinstance(argument, ast.arg):
+            argument.annotation = None
+    lines = text.splitlines()
+    start = node.body[0].lineno - 1
+    while lines[start - 1].lstrip().startswith("#"):
+        start -= 1
+    # A recursive function calls itself by its new name.
+    body = re.sub(rf"\b{node.name}\(", f"{name}(", _FOR_THE_LINTER.sub("", "\n".join(lines[start:])))
+    imports = program(function).removesuffix(text).strip()
+    return f"{imports}\n\n\ndef {name}({ast.unparse(node.args)}):\n{body}\n".lstrip()
 
 
 def defined(source: str) -> Callable[..., Any]:

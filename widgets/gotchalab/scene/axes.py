@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from gotchalab.scene.palette import Role
 from gotchalab.scene.shapes import Line, Point, Shape, Text
-from gotchalab.words import sized
+from gotchalab.words import format_bytes
 
 _SAMPLES = 32
 
@@ -78,5 +78,6 @@ def count_ticks(most: float) -> dict[float, str]:
 
 def byte_ticks(most: float) -> dict[float, str]:
     return {
-        value: sized(value) if value else "0" for value in range(0, int(most) + 1, power_of_two(most / 5))
+        value: format_bytes(value) if value else "0"
+        for value in range(0, int(most) + 1, power_of_two(most / 5))
     }

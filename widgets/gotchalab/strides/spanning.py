@@ -5,7 +5,7 @@ from numbers import Integral
 from typing import Any
 
 from gotchalab.strides.offsets import span
-from gotchalab.words import sized
+from gotchalab.words import format_bytes
 
 
 def byte_span(tensor: Any) -> int:
@@ -29,7 +29,8 @@ def pack_if_wide(gradient: Any, limit: int = 2**32) -> Any:
         return gradient
     if (packed := gradient.numel() * gradient.element_size()) > limit:
         words = (
-            f"Even packed, this gradient takes {sized(packed)}, which passes {sized(limit)}: split the batch."
+            f"Even packed, this gradient takes {format_bytes(packed)}, "
+            f"which passes {format_bytes(limit)}: split the batch."
         )
         warnings.warn(words, RuntimeWarning, stacklevel=2)
         return gradient

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from gotchalab import shipped
+from gotchalab import files, shipped
 from gotchalab.hosting import catalogue
 from gotchalab.practice import Exercise, Prediction
 from gotchalab.words import spans
@@ -18,7 +18,7 @@ def write_notes() -> None:
         path = page_of(name)
         own = path.read_text("utf-8").partition(MARK)[0] if path.exists() else ""
         heading = f"# Teaching {about.title}\n\n"
-        path.write_text((own or heading) + generated(name), "utf-8", newline="\n")
+        files.replace({path: (own or heading) + generated(name)})
 
 
 def page_of(name: Path) -> Path:
@@ -28,7 +28,7 @@ def page_of(name: Path) -> Path:
 
 def generated(name: Path) -> str:
     about = catalogue.lessons()[name]
-    core = about.tasks(only_core=True)
+    core = about.tasks(about.subject.core)
     blocks = [MARK]
     for task in about.tasks():
         place = "" if task in core else " (going deeper)"

@@ -18,7 +18,7 @@ from typing import NamedTuple
 from packaging.utils import parse_wheel_filename
 
 from gotchalab import shipped
-from gotchalab.words import sized
+from gotchalab.words import format_bytes
 
 _KIT = ("pyproject.toml", "constraints.txt", "environment.yml", "README.md", "LICENSE")
 _KIT_FOLDERS = ("widgets", "notebooks", "data", "docs")
@@ -62,7 +62,7 @@ def gather(folder: Path, name: str, python: str, with_torch: bool) -> None:
     _write(folder / "wheels" / f"{name}-{python}.txt", "\n".join([*pins, ""]).encode())
     # Last of all: a folder with no run.py cannot be taken for a whole kit.
     _write(folder / "run.py", (kit / "run.py").read_bytes())
-    size = sized(sum(path.stat().st_size for path in folder.rglob("*")))
+    size = format_bytes(sum(path.stat().st_size for path in folder.rglob("*")))
     print(
         f"\n{folder} has the kit, and {len(pins)} wheels for {name} and Python {python}. It takes {size} in all."
     )

@@ -6,6 +6,7 @@ import warnings
 from pathlib import Path
 from random import Random
 
+from gotchalab import files
 from gotchalab.commits import naming
 from gotchalab.commits.history import History
 from gotchalab.commits.loading import KEY_VERSION
@@ -41,13 +42,16 @@ def export(repository: Repository, history: History, folder: Path, key: Path, se
         "edges": [[names[before], names[after]] for before, after in history.edges],
         "commits": list(names),
     }
+    contents: dict[Path, str | bytes] = {
+        key: json.dumps(answer, indent=1) + "\n",
+        folder / "README.txt": _INSTRUCTIONS.format(count=len(names)),
+        # Sorted, or the files' times would give the order away.
+        **{folder / f"{name}.diff": patches[name] for name in sorted(patches)},
+    }
     try:
-        for parent in (folder, key.parent):
-            parent.mkdir(parents=True, exist_ok=True)
-        key.write_text(json.dumps(answer, indent=1) + "\n", encoding="utf-8")
-        (folder / "README.txt").write_text(_INSTRUCTIONS.format(count=len(names)), encoding="utf-8")
-        for name in sorted(patches):  # or the files' times would give the order away
-            (folder / f"{name}.diff").write_bytes(patches[name])
+        files.replace(contents)
     except OSError as error:
-        raise ValueError(f"Cannot write {error.filename}: {error.strerror}.") from error
+        raise ValueError(
+            f"Cannot write {error.filename} ({error.strerror}): make room, or choose another place."
+        ) from error
     return sorted(patches)

@@ -1,16 +1,18 @@
 """Checks what breaks on the day. Each check imports what it needs itself, so it runs in a broken install too."""
 
 import os
+import pkgutil
 import platform
 import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from gotchalab.hosting.catalogue import records
 from gotchalab.hosting.kernels import prefer_own_kernel
+from gotchalab.subject import Finding
 from gotchalab.words import clipped, counted
 from gotchalab.workshop.doctor import machine, pytorch, software
-from gotchalab.workshop.doctor.finding import Finding
 
 Check = Callable[[], Finding]
 
@@ -41,13 +43,18 @@ def _checks(folder: Path) -> dict[str, Check]:
         "Packages": software.packages,
         "Kernel": software.kernel,
         "Widgets": software.widgets,
-        "git": software.git,
+        **{topic: partial(_called, name) for record in records() for topic, name in record.checks.items()},
         "Folder": partial(machine.folder, folder),
         "Memory": machine.memory,
         **({"Path length": machine.path_length} if sys.platform == "win32" else {}),
         "torch": pytorch.devices,
         "torch 2.15": pytorch.recent_releases,
     }
+
+
+def _called(name: str) -> Finding:
+    check: Check = pkgutil.resolve_name(name)
+    return check()
 
 
 def _guarded(check: Check) -> Finding:

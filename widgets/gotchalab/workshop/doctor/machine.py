@@ -5,8 +5,9 @@ import sysconfig
 import tempfile
 from pathlib import Path
 
-from gotchalab.words import sized
-from gotchalab.workshop.doctor.finding import Finding
+from gotchalab import headroom
+from gotchalab.subject import Finding
+from gotchalab.words import format_bytes
 from gotchalab.workshop.doctor.software import kit_command
 
 _LEAST, _ENOUGH = 2**29, 2 * 2**30
@@ -25,15 +26,15 @@ def folder(copies: Path) -> Finding:
 
 
 def memory() -> Finding:
-    from gotchalab.attention.headroom import free_bytes
-
-    free = free_bytes()
-    fix = f"Close other programs until {sized(_ENOUGH)} is free, or use your instructor's server."
+    free = headroom.free_bytes()
+    fix = f"Close other programs until {format_bytes(_ENOUGH)} is free, or use your instructor's server."
     if free < _LEAST:
-        return Finding("FAIL", f"{sized(free)} free is too little for JupyterLab and a lesson.", fix)
+        return Finding("FAIL", f"{format_bytes(free)} free is too little for JupyterLab and a lesson.", fix)
     if free < _ENOUGH:
-        return Finding("note", f"{sized(free)} free. Lesson 02 measures real memory, and may run out.", fix)
-    return Finding("ok", f"{sized(free)} free")
+        return Finding(
+            "note", f"{format_bytes(free)} free. A lesson that measures real memory may run out.", fix
+        )
+    return Finding("ok", f"{format_bytes(free)} free")
 
 
 def path_length() -> Finding:

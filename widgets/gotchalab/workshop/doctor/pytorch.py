@@ -10,7 +10,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from gotchalab.workshop.doctor.finding import Finding
+from gotchalab.subject import Finding
 from gotchalab.workshop.doctor.software import PATIENCE, complaint, in_child, reinstall
 
 # A device can be listed and still have no kernels, so each one does a sum.

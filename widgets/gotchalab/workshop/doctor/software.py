@@ -2,8 +2,6 @@
 
 import ast
 import platform
-import re
-import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -11,13 +9,12 @@ from importlib import metadata
 from pathlib import Path
 
 from gotchalab import shipped
+from gotchalab.subject import Finding
 from gotchalab.words import listed
-from gotchalab.workshop.doctor.finding import Finding
 
 PATIENCE = 120  # seconds: a virus scanner makes first imports slow
 _COMPILED = "import zmq, psutil, rapidfuzz, numpy, scipy.stats, matplotlib.figure, anywidget, jupyterlab"
 _EXTENSIONS = {"@jupyter-widgets/jupyterlab-manager": "jupyterlab_widgets", "anywidget": "anywidget"}
-_OLDEST_GIT = (2, 32)
 
 
 def _is_from_run_py() -> bool:
@@ -151,21 +148,3 @@ def widgets() -> Finding:
                 fix = _run_module(f"jupyterlab.labextensions enable {part}")
                 return Finding("FAIL", f"JupyterLab's extension {part} is switched off.", fix)
     return Finding("ok", "Both of JupyterLab's extensions are there and switched on")
-
-
-def git() -> Finding:
-    fix = "Install git {}.{} or newer, then open a new terminal.".format(*_OLDEST_GIT)
-    told = (
-        subprocess.run([path, "--version"], capture_output=True, text=True)
-        if (path := shutil.which("git"))
-        else None
-    )
-    # A Mac without the developer tools has a `git` that only offers to install them.
-    version = re.search(r"version (\d+)\.(\d+)", told.stdout) if told else None
-    if not version:
-        return Finding("note", "Not found. Only lesson 04's part on repositories needs it.", fix)
-    if tuple(map(int, version.groups())) < _OLDEST_GIT:
-        return Finding(
-            "note", f"{version[0].capitalize()} is too old for lesson 04's part on repositories.", fix
-        )
-    return Finding("ok", version[0].capitalize())

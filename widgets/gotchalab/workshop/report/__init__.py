@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from gotchalab import files
 from gotchalab.hosting import layout
 from gotchalab.words import counted, plain, spans
 from gotchalab.workshop.report import tally
@@ -38,13 +39,15 @@ def report(paths: Sequence[Path], folder: Path) -> None:
     table = io.StringIO()
     csv.writer(table).writerows([_as_text(cell) for cell in row] for row in _rows(lessons))
     try:
-        folder.mkdir(parents=True, exist_ok=True)
         # Excel needs the mark at the start to read UTF-8.
-        (folder / f"{OUTPUT}.csv").write_bytes(table.getvalue().encode("utf-8-sig", "replace"))
-        (folder / f"{OUTPUT}.html").write_bytes(page.encode("utf-8", "replace"))
+        contents = {
+            "csv": table.getvalue().encode("utf-8-sig", "replace"),
+            "html": page.encode("utf-8", "replace"),
+        }
+        files.replace({folder / f"{OUTPUT}.{suffix}": content for suffix, content in contents.items()})
     except OSError as error:
         raise ValueError(
-            f"Cannot write {error.filename} ({error.strerror}): close it, or name another folder with --to."
+            f"Cannot write {error.filename} ({error.strerror}): close it, make room, or name another folder with --to."
         ) from None
     print(f"Counted {counted(len(learners), 'learner')}. Open {folder / OUTPUT}.html, or the .csv beside it.")
 

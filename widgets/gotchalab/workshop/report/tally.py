@@ -109,7 +109,10 @@ class Lesson(NamedTuple):
 
 def lessons(learners: Sequence[Learner]) -> list[Lesson]:
     return [
-        Lesson(about.title, [Tally(task, learners) for task in about.tasks()])
+        Lesson(
+            about.title,
+            [Tally(task, learners) for task in (*about.tasks(), *about.tasks(about.subject.retired))],
+        )
         for about in catalogue.lessons().values()
     ]
 

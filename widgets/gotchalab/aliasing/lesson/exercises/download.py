@@ -1,0 +1,96 @@
+"""Exercise 1: fix the download function."""
+
+import copy
+from collections.abc import Callable
+from random import Random
+from typing import Any
+
+from gotchalab.aliasing.lesson.exercises.common import expect_untouched, own_run
+from gotchalab.practice import Exercise, Miss, Mistake, expect
+from gotchalab.practice.judging import shown
+from gotchalab.practice.source import edited
+
+_KNOWN = {"tokenizer": "*.model", "config": "*.json"}
+
+_STUB = """\
+def download(kinds, extras=None):
+    known = {"tokenizer": "*.model", "config": "*.json"}
+    if isinstance(kinds, str):
+        kinds = [kinds]
+    for kind in kinds:
+        if kind not in known:
+            raise ValueError(f"unknown: {kind}")
+    if extras:
+        known["extras"] = extras
+        kinds.append("extras")
+    return [known[kind] for kind in kinds]
+"""
+_WRAP = "    if isinstance(kinds, str):\n"
+_LOOP = "    for kind in kinds:\n"
+_APPEND = 'kinds.append("extras")'
+
+
+def _judge(download: Callable[..., Any], kinds: str | list[str], extras: str | None) -> None:
+    asked = [kinds] if isinstance(kinds, str) else list(kinds)
+    if all(kind in _KNOWN for kind in asked):
+        expect(
+            download(copy.copy(kinds), extras),
+            [_KNOWN[kind] for kind in asked] + ([extras] if extras else []),
+        )
+        expect_untouched(download, kinds, extras)
+        return
+    try:
+        result = download(kinds, extras)
+    except ValueError:
+        return
+    raise Miss("it raises `ValueError` for the unknown kind", f"it returned {shown(result)}")
+
+
+def _generate(random: Random, size: int) -> tuple[str | list[str], str | None]:
+    pool = [*_KNOWN] * 5 + ["extras", "checkpoints"]
+    kinds = random.choice(pool) if size == 1 else random.choices(pool, k=size - 1)
+    return kinds, random.choice([None, f"*.{''.join(random.choices('abcdefgh', k=3))}"])
+
+
+fix_download = Exercise(
+    key="aliasing/fix-download",
+    goal="It should return what it does now, and never change the caller's list.",
+    title="Fix the download function",
+    stub=_STUB,
+    solution=edited(_STUB, _LOOP, "    kinds = list(kinds)  # a list of our own\n" + _LOOP),
+    judge=_judge,
+    examples=[(["config"], "*.md"), ("config", "*.md"), (["config"], None), (["checkpoints"], None)],
+    generate=_generate,
+    hints=[
+        "Which line mutates an object that the caller can still see?",
+        "That line is fine if `kinds` names a list of the function's own by then. Which calls make a new list?",
+        "Rebind `kinds` to `list(kinds)`. Do it after the string has been wrapped, and before the `append`.",
+    ],
+    mistakes=[
+        Mistake(
+            edited(_STUB, _APPEND, 'kinds += ["extras"]'),
+            "The function still adds to the caller's list. A second name (`mine = kinds`) is no copy, `+=` "
+            "mutates as `append` does, and a copy made after the `append` comes too late.",
+        ),
+        Mistake(
+            edited(_STUB, _WRAP, "    kinds = list(kinds)\n" + _WRAP),
+            '`list("config")` splits a string into its letters. Wrap the string first, and copy afterwards.',
+        ),
+        Mistake(
+            edited(_STUB, _WRAP, "    kinds = kinds.copy()\n" + _WRAP),
+            "A string has no `copy` method. Wrap the string first, and copy afterwards.",
+        ),
+        Mistake(
+            edited(_STUB, f"        {_APPEND}\n", ""),
+            "The caller's list is safe now, but the extra pattern is lost. Add it to a list of your own.",
+        ),
+        Mistake(
+            edited(_STUB, _APPEND, f"kinds = {_APPEND}"),
+            "`append` changes the list and returns `None`, so `kinds = kinds.append(…)` throws the list away.",
+        ),
+    ],
+    moral="Copy on entry, and the rest of a function can mutate freely.",
+    picture=lambda program, kinds, extras: own_run(
+        program, f"wanted = {kinds!r}\nprint(download(wanted, {extras!r}))"
+    ),
+)

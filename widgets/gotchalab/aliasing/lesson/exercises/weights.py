@@ -1,0 +1,116 @@
+"""Exercise 4: keep the best weights of a training loop."""
+
+from collections.abc import Callable, Mapping
+from random import Random
+from typing import Any
+
+from gotchalab.aliasing.lesson.exercises.common import own_run
+from gotchalab.practice import Exercise, Miss, Mistake
+from gotchalab.practice.source import edited
+from gotchalab.words import code, counted, listed
+
+_STUB = """\
+def best_weights(model, train_epoch, epochs):
+    lowest, best = float("inf"), None
+    for _ in range(epochs):
+        loss = train_epoch()
+        if loss < lowest:
+            lowest = loss
+            best = model.state_dict()
+    return best
+"""
+_SAVE = "model.state_dict()"
+_IMPORT = "import copy\n\n\n"
+
+_CALLING = """\
+import torch
+model = torch.nn.Linear(1, 1, bias=False)
+losses = {losses!r}
+def train_epoch():
+    model.weight.data += 1
+    return losses.pop(0)
+best_weights(model, train_epoch, {epochs})
+"""
+
+
+def _judge(best_weights: Callable[..., Any], losses: list[float]) -> None:
+    import torch
+
+    model = torch.nn.BatchNorm1d(2)  # it has buffers as well as parameters, and needs no random numbers
+    history: list[dict[str, Any]] = []
+
+    def train_epoch() -> float:
+        if len(history) == len(losses):
+            raise Miss(
+                f"it trains for {counted(len(losses), 'epoch')}", "it called `train_epoch()` more often"
+            )
+        model(torch.tensor([[0.0, 1.0], [2.0, 5.0]]))
+        with torch.no_grad():
+            for parameter in model.parameters():
+                parameter.sub_(0.25)
+        history.append({name: tensor.clone() for name, tensor in model.state_dict().items()})
+        return losses[len(history) - 1]
+
+    got = best_weights(model, train_epoch, len(losses))
+    best = losses.index(min(losses))
+    expected = f"it returns a state dict with the weights of epoch {best + 1}, whose loss was lowest"
+    if len(history) < len(losses):
+        raise Miss(f"it trains for {counted(len(losses), 'epoch')}", f"it trained for {len(history)}")
+    if not isinstance(got, Mapping) or not all(isinstance(tensor, torch.Tensor) for tensor in got.values()):
+        raise Miss(expected, f"it returned a value of type {code(type(got).__name__)}, not a dict of tensors")
+    if missing := [code(name) for name in history[best] if name not in got]:
+        raise Miss(expected, f"its dict lacks {listed(missing)}")
+    matches = [all(torch.equal(got[name], tensor) for name, tensor in saved.items()) for saved in history]
+    if not matches[best]:
+        whose = (
+            f"the weights of epoch {matches.index(True) + 1}" if any(matches) else "weights that no epoch had"
+        )
+        live = got["weight"].data_ptr() == model.weight.data_ptr()
+        raise Miss(expected, f"it returned {whose}" + (", in the model's own memory" if live else ""))
+
+
+def _generate(random: Random, size: int) -> tuple[list[float]]:
+    return ([tenths / 10 for tenths in random.sample(range(1, 10), size)],)
+
+
+keep_best_weights = Exercise(
+    key="aliasing/keep-best-weights",
+    title="Keep the best weights",
+    stub=_STUB,
+    solution=_IMPORT + edited(_STUB, _SAVE, f"copy.deepcopy({_SAVE})"),
+    judge=_judge,
+    examples=[([0.2, 0.6],), ([0.6, 0.2],), ([0.5, 0.2, 0.9],)],
+    generate=_generate,
+    tries=30,
+    needs="torch",
+    describe=lambda losses: (
+        f"{counted(len(losses), 'epoch')} of a `BatchNorm1d`, with losses {code(str(losses))}"
+    ),
+    hints=[
+        "The dict that `state_dict()` returns is new. What about the numbers in its tensors?",
+        "You need new memory for every tensor, at the moment when the best epoch ends.",
+        "`copy.deepcopy` copies a whole state dict. So does calling `.clone()` on each of its tensors.",
+    ],
+    mistakes=[
+        Mistake(
+            edited(_STUB, _SAVE, f"{{k: v.detach().cpu() for k, v in {_SAVE}.items()}}"),
+            "Your tensors still lie in the model's memory. `dict(…)` and `.copy()` copy only the dict, "
+            "`.detach()` copies nothing, and `.cpu()` copies nothing when the tensor is on the CPU already.",
+        ),
+        Mistake(
+            _IMPORT + edited(_STUB, "return best", "return copy.deepcopy(best)"),
+            "That is a real copy, but of the last epoch. Copy when the loss is lowest, before training goes on.",
+        ),
+        Mistake(
+            edited(_STUB, _SAVE, "{k: v.clone() for k, v in model.named_parameters()}"),
+            "Parameters are not everything. Batch norm keeps its running statistics in buffers, "
+            "which `state_dict()` includes.",
+        ),
+        Mistake(
+            _IMPORT + edited(_STUB, _SAVE, "copy.deepcopy(model)"),
+            "A copy of the whole model does keep the weights, but the caller expects its `state_dict()`.",
+        ),
+    ],
+    moral="`torch.save` at the best epoch is safe too: it writes the numbers out there and then.",
+    picture=lambda program, losses: own_run(program, _CALLING.format(losses=losses, epochs=len(losses))),
+)

@@ -1,0 +1,90 @@
+"""Lesson 01's predictions. Each answer comes from the run that its animation shows."""
+
+from gotchalab.aliasing.lesson import recordings
+from gotchalab.aliasing.lesson.views import shipped_player
+from gotchalab.practice import Choice, Prediction
+
+
+def _ending(name: str) -> str:
+    """The last line that a program printed, or "error"."""
+    run = recordings.run(name)
+    return "error" if run.error else run.stdout.splitlines()[-1]
+
+
+second_call = Prediction(
+    key="aliasing/second-call",
+    title="The second call",
+    code=recordings.source("download"),
+    question="Line 14 prints `['*.model', '*.txt']`. What does line 15 do?",
+    answer=lambda: _ending("download"),
+    choices=[
+        Choice(
+            "['*.model', '*.txt']",
+            text="It prints the same again",
+            why="The two lines look alike, but they do not pass the same thing. `kinds` is not a copy of "
+            "`wanted`, so the first call's `append` is still there for the second.",
+        ),
+        Choice(
+            "['*.model', '*.txt', '*.txt']",
+            text="It prints `['*.model', '*.txt', '*.txt']`",
+            why="Close: the list does remember the first call. But `known` does not. "
+            "Line 2 builds it anew, and the check on line 6 comes before line 9 adds to it.",
+        ),
+        Choice("error", text="It raises `ValueError`"),
+        Choice(
+            "['*.model']",
+            text="It prints `['*.model']`",
+            why='Nothing uses `extras` up: each call gets its own `"*.txt"`. What carries over is the list.',
+        ),
+    ],
+    explanation="The first call adds `'extras'` to the caller's list and to its own table. The list outlives "
+    "the call and the table does not. The command line calls only once, so it never met the bug. Press Play.",
+    reveal=lambda: shipped_player(
+        "One list, two names",
+        {"With the bug": "download", "With the fix": "download_fixed", "With a string": "download_string"},
+    ),
+)
+
+two_additions = Prediction(
+    key="aliasing/two-additions",
+    title="Two ways to add",
+    code=recordings.source("two_additions"),
+    question="What number does the last line print?",
+    guess=True,
+    answer=lambda: int(_ending("two_additions")),
+    choices=[
+        Choice(1, "That would be so if `+=` were short for `lines = lines + …`. For a list it is not."),
+        Choice(2, "It is the other way round. `+` builds a new list, so `'end'` never reaches `page`."),
+        Choice(
+            4, "Only one of the two reaches `page`. `lines = …` moves the name `lines`, and nothing else."
+        ),
+    ],
+    explanation="`lines = lines + …` rebinds: it makes a new list. `lines += …` mutates: it extends the list "
+    "that is there, like `extend`. Numbers, strings and tuples cannot change, so for them `+=` rebinds.",
+    reveal=lambda: shipped_player("Rebind, then mutate", {"Rebind, then mutate": "two_additions"}),
+)
+
+saved_weight = Prediction(
+    key="aliasing/saved-weight",
+    title="The saved weight",
+    code=recordings.source("best_weights"),
+    question="The weight starts at 5, and each `train()` lowers it by 1. What is printed?",
+    answer=lambda: _ending("best_weights"),
+    choices=[
+        Choice(
+            "5.0", "`state_dict()` does not remember how the model began. It looks at the model as it is."
+        ),
+        Choice("4.0", "That was the weight when `state_dict()` ran, and it is what everyone means to keep."),
+        Choice("2.0"),
+        Choice(
+            "error",
+            text="Nothing: it raises `RuntimeError`",
+            why="That would at least warn you. The saved tensor is detached from autograd, so torch sees no problem.",
+        ),
+    ],
+    explanation="`state_dict()` makes a new dict of new tensors, but over the same memory as the model's. "
+    "`sgd.step()` writes into that memory, so the “best” weights follow the model to its last epoch.",
+    reveal=lambda: shipped_player(
+        "Two tensors, one memory", {"With the bug": "best_weights", "With the fix": "best_weights_fixed"}
+    ),
+)

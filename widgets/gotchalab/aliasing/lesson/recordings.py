@@ -1,0 +1,43 @@
+"""The lesson's programs: traced live, or read from a recording where that would hold the page up."""
+
+import json
+import platform
+from dataclasses import asdict, replace
+from functools import cache
+from importlib.metadata import version
+
+from gotchalab import files, shipped
+from gotchalab.aliasing.tracing.parent import trace
+from gotchalab.aliasing.tracing.run import Mutation, Run
+
+FOLDER = shipped.DATA / "aliasing"
+GALLERY = {
+    "Default value": "default",
+    "+=": "plus_equals",
+    "Repeated rows": "rows",
+    "NumPy view": "view",
+    "state_dict()": "best_weights",
+}
+
+
+def source(name: str) -> str:
+    return (FOLDER / f"{name}.py").read_text(encoding="utf-8").rstrip()
+
+
+@cache
+def run(name: str) -> Run:
+    recording = FOLDER / f"{name}.json"
+    if not recording.exists():
+        return trace(source(name))
+    fields = json.loads(recording.read_bytes())
+    return Run(**fields | {"mutations": tuple(Mutation(**mutation) for mutation in fields["mutations"])})
+
+
+def record() -> None:
+    for path in sorted(FOLDER.glob("*.py")):
+        if path.stem.removesuffix("_fixed") in GALLERY.values():
+            uses_torch = "import torch" in source(path.stem)
+            software = f"torch {version('torch')}" if uses_torch else f"Python {platform.python_version()}"
+            origin = f"Recorded with {software} on a {platform.system()} {platform.machine()} CPU"
+            fields = asdict(replace(trace(source(path.stem)), _origin=origin))
+            files.replace({path.with_suffix(".json"): json.dumps(fields, separators=(",", ":")) + "\n"})

@@ -1,0 +1,61 @@
+"""Lesson 01's animations."""
+
+from functools import cache
+
+import ipywidgets
+
+from gotchalab.aliasing.lesson import recordings
+from gotchalab.aliasing.picture.story import story
+from gotchalab.aliasing.tracing.parent import trace
+from gotchalab.player import Explorer, Player
+from gotchalab.scene import Story
+
+_COPIES = ("b = a", "b = a.copy()", "b = copy.deepcopy(a)")
+_CHANGES = ('b["optim"]["lr"] = 0.5', 'b["name"] = "new"', 'b["optim"] = {"lr": 0.5}', 'b = {"name": "new"}')
+_CONFIG = """\
+import copy
+
+a = {{"name": "run", "optim": {{"lr": 0.1}}}}
+{copying}
+{change}
+print(a)
+"""
+
+
+def shipped_player(title: str, tabs: dict[str, str]) -> Player:
+    """`tabs` gives the program for each tab's name."""
+    return Player(*_stories(tabs), title=title)
+
+
+def _stories(tabs: dict[str, str]) -> list[Story]:
+    return [story(recordings.run(name), tab) for tab, name in tabs.items()]
+
+
+def copies() -> Explorer:
+    """Choose how to copy a nested dict, and what to change afterwards."""
+    explorer = Explorer(
+        _copy_then_change,
+        title="Copy, then change",
+        copying=ipywidgets.Dropdown(options=_COPIES, index=1, description="Line 4"),
+        change=ipywidgets.Dropdown(options=_CHANGES, description="Line 5"),
+    )
+    explorer.player.step = 4  # just after line 5, where each choice shows its effect
+    return explorer
+
+
+@cache
+def _copy_then_change(copying: str, change: str) -> Story:
+    return story(trace(_CONFIG.format(copying=copying, change=change)))
+
+
+def gallery() -> Explorer:
+    """The same trap in five disguises, each with its fix."""
+    return Explorer(
+        lambda fixed: _stories({tab: name + "_fixed" * fixed for tab, name in recordings.GALLERY.items()}),
+        title="One trap, five disguises",
+        fixed=ipywidgets.Checkbox(description="Apply the fix", indent=False),
+    )
+
+
+def poster() -> Story:
+    return _copy_then_change(_COPIES[1], _CHANGES[0])

@@ -1,0 +1,100 @@
+"""The same outputs a tile at a time, with a running softmax and no matrix."""
+
+from collections.abc import Collection, Iterator, Sequence
+from itertools import product
+
+from gotchalab.attention.lesson import toy
+from gotchalab.attention.lesson.picture import table
+from gotchalab.attention.lesson.picture.table import EVERYONE, FOLD, ROW, TOP, number
+from gotchalab.scene import Box, Frame, Shape, Story, Text
+from gotchalab.words import listed
+
+_SIDE = 2
+_LEFT, _COLUMN = FOLD + 54, 80
+_NOTES = ("top score", "total", "mix")
+
+
+def story() -> Story:
+    return Story("Another way", list(_frames()), table.WIDTH, table.HEIGHT, origin=table.ORIGIN, fold=FOLD)
+
+
+def _frames() -> Iterator[Frame]:
+    state: Sequence[toy.Running] = [toy.Running() for _ in EVERYONE]
+    gone: list[table.Cell] = []
+    done: list[int] = []
+
+    def frame(
+        caption: str, held: Collection[table.Cell] = (), lit: Collection[int] = (), key: bool = False
+    ) -> Frame:
+        return Frame(
+            caption,
+            [*table.scores(held, held, gone), *table.meter(len(held)), *_notes(state, lit, done)],
+            key,
+        )
+
+    yield frame(
+        "The same tokens, a small block of scores at a time: a tile. Each row keeps only three running numbers."
+    )
+    for tile in toy.tiles(_SIDE):
+        cells = list(product(tile.rows, tile.columns))
+        verb = "Throw that away, and compute the next" if tile.columns[0] else "Compute a"
+        yield frame(
+            f"{verb} tile: the queries of {_words(tile.rows)}, the keys of {_words(tile.columns)}.", cells
+        )
+        raised = [row for row in tile.rows if state[row].total and tile.after[row].top > state[row].top]
+        caption = "Add the tile to its rows’ running numbers."
+        if not gone:
+            caption += " Subtracting the row’s top score only keeps `exp` from overflowing."
+        if raised:
+            caption += (
+                f" The top score rose for {_words(raised)}, so the old total and mix are scaled down first."
+            )
+        state = tile.after
+        yield frame(caption, cells, lit=tile.rows, key=len(gone) == len(cells))
+        gone += cells
+        if tile.columns[-1] == EVERYONE[-1]:
+            done += tile.rows
+            first = state[tile.rows[0]]
+            yield frame(
+                f"These rows have met every key. Divide mix by total: "
+                f"`{number(first.mixed)} ÷ {number(first.total)}` gives {_words(tile.rows[:1])} its output."
+            )
+    yield frame(
+        f"The same {len(EVERYONE)} outputs, with never more than {_SIDE**2} scores in memory. "
+        "With a million tokens, the tile could stay this size.",
+        key=True,
+    )
+
+
+def _words(places: Sequence[int]) -> str:
+    return listed([f"“{toy.TOKENS[place].word}”" for place in places])
+
+
+def _notes(state: Sequence[toy.Running], lit: Collection[int], done: Collection[int]) -> Iterator[Shape]:
+    yield table.heading("notes", FOLD + 12, "Three running numbers for each row")
+    values = ", ".join(str(token.value) for token in toy.TOKENS)
+    yield Text("values", FOLD + 12, TOP - 38, f"The values are still {values}.", "quiet", 12)
+    yield from table.row_names()
+    for column, name in enumerate(_NOTES):
+        x = _LEFT + _COLUMN * column
+        yield Text(name, x + _COLUMN / 2, TOP - 12, name, "accent", 12, bold=True, anchor="middle")
+        for row, running in enumerate(state):
+            box = Box(
+                f"{name}{row}", x + 1.5, TOP + ROW * row + 1.5, _COLUMN - 3, ROW - 3, "quiet", "band", 3
+            )
+            if not running.total:
+                yield box
+                continue
+            yield box._replace(role="accent", fill="tint" if row in lit else "band")
+            text = number(running[column])
+            yield Text(
+                f"{name} of {row}", x + _COLUMN / 2, table.middle(row), text, "accent", 12, anchor="middle"
+            )
+    for row, running in enumerate(state):
+        yield from table.result(row, running.output if row in done else None)
+    yield Text(
+        "rule1", FOLD + 12, table.HEIGHT - 40, "total = the sum so far of exp(score − top)", "quiet", 12
+    )
+    yield Text(
+        "rule2", FOLD + 12, table.HEIGHT - 18, "mix = the sum so far of exp(score − top) × value", "quiet", 12
+    )

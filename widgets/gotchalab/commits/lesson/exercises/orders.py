@@ -1,0 +1,119 @@
+"""Exercises 1 and 2: whether an order is valid, and how many are."""
+
+from collections.abc import Callable
+from random import Random
+from typing import Any
+
+from gotchalab.commits.history import History
+from gotchalab.commits.lesson.exercises.graphs import Edges, edges_of, random_graph
+from gotchalab.practice import Exercise, Mistake, expect
+from gotchalab.practice.source import edited
+
+_VALID = """\
+def is_valid(order, edges):
+    return order == sorted(order)
+"""
+_COUNT = """\
+def count_orders(commits, edges):
+    if not commits:
+        return 1
+    total = 0
+    for commit in commits:
+        rest = [other for other in commits if other != commit]
+        total += count_orders(rest, edges)
+    return total
+"""
+_RECURSE = "total += count_orders(rest, edges)"
+
+
+def _valid_if(expression: str) -> str:
+    return edited(_VALID, "order == sorted(order)", expression)
+
+
+def _counting_if(test: str, then: str = _RECURSE) -> str:
+    return edited(_COUNT, _RECURSE, f"if {test}:\n            {then}")
+
+
+def _judge_valid(is_valid: Callable[..., Any], order: list[str], edges: Edges) -> None:
+    wanted = History(order, edges).score(order).valid
+    expect(is_valid(order, edges), wanted)
+
+
+def _judge_count(count_orders: Callable[..., Any], commits: list[str], edges: Edges) -> None:
+    wanted = History(commits, edges).count()
+    expect(count_orders(commits, edges), wanted)
+
+
+def _an_order(random: Random, size: int) -> tuple[list[str], Edges]:
+    commits, edges = random_graph(random, size + 1)
+    valid = History(commits, edges).sample(random.randrange(100))
+    return random.choice([valid, random.sample(commits, len(commits))]), edges
+
+
+_READY = "not any(after == commit and before in commits for before, after in edges)"
+
+check_order = Exercise(
+    key="commits/check-order",
+    goal="It should say whether `order` respects every `(before, after)` edge.",
+    title="Is this order valid?",
+    stub=_VALID,
+    solution=_valid_if("all(order.index(before) < order.index(after) for before, after in edges)"),
+    judge=_judge_valid,
+    examples=[(list("CDAB"), edges_of("AB CD")), (list("BACD"), edges_of("AB CD"))],
+    generate=_an_order,
+    hints=[
+        "The letters themselves mean nothing. Only the edges do.",
+        "`order.index(commit)` is a commit's place. Compare the places of an edge's two ends.",
+        "Every edge must pass: loop over them and return `False` at the first that fails, or use `all(…)`.",
+    ],
+    mistakes=[
+        Mistake(
+            _valid_if("any(order.index(a) < order.index(b) for a, b in edges)"),
+            "One good edge is not enough: every edge must point forwards. With no edges, any order is valid.",
+        ),
+        Mistake(
+            _valid_if("all(order.index(a) > order.index(b) for a, b in edges)"),
+            "That is backwards. An edge is `(before, after)`, so the first must have the smaller place.",
+        ),
+        Mistake(
+            _valid_if("all(order.index(a) + 1 == order.index(b) for a, b in edges)"),
+            "“Before” does not mean “just before”. Other commits may come in between.",
+        ),
+        Mistake(
+            _valid_if("not any((b, a) in edges for a, b in zip(order, order[1:]))"),
+            "You compare only neighbours. The two ends of a broken edge can be far apart.",
+        ),
+    ],
+    moral="No reference was needed. The graph alone says whether an order is right.",
+)
+
+count_by_recursion = Exercise(
+    key="commits/count-by-recursion",
+    title="Count the orders",
+    stub=_COUNT,
+    solution=_counting_if(_READY),
+    judge=_judge_count,
+    examples=[(list("ABCDE"), edges_of("AB AC BD CD CE"))],
+    generate=random_graph,
+    tries=80,
+    hints=[
+        "As it stands, it lets any commit go first, so it counts all n! orders.",
+        "Only a ready commit may go first: one that no remaining commit must come before.",
+        "Skip `commit` if some edge `(before, after)` has `after == commit` and `before in commits`.",
+    ],
+    mistakes=[
+        Mistake(
+            _counting_if("not any(after == commit for before, after in edges)"),
+            "An edge stops blocking once its first commit is placed. Check that `before` is still in `commits`.",
+        ),
+        Mistake(
+            _counting_if(_READY, "total = count_orders(rest, edges)"),
+            "Add up the counts of all the ready commits.",
+        ),
+        Mistake(
+            _counting_if(_READY, "total += 1"),
+            "That counts the ready commits, not the orders that follow each.",
+        ),
+    ],
+    moral="It meets the same `rest` again and again. Remember each answer, and you have the flow in the animation.",
+)

@@ -1,0 +1,110 @@
+"""Exercise 3: draw every valid order equally often."""
+
+import random as global_random
+from collections import Counter
+from collections.abc import Callable, Collection
+from functools import cache
+from math import sqrt
+from random import Random
+from typing import Any
+
+from gotchalab.commits.history import History
+from gotchalab.commits.lesson import small
+from gotchalab.commits.lesson.exercises.graphs import Edges, edges_of
+from gotchalab.practice import Exercise, Miss, Mistake
+from gotchalab.practice.judging import shown
+from gotchalab.practice.source import edited
+
+_STUB = """\
+def sample(commits, edges, count, random):
+    order, left = [], set(commits)
+    while left:
+        ready = sorted(left - {after for before, after in edges if before in left})
+        pick = ready[0]
+        order.append(pick)
+        left.remove(pick)
+    return order
+"""
+_DRAWS, _DEVIATIONS = 1200, 4.5
+# Picking any ready commit is either fair on these or far from it, so that chance never decides the verdict.
+_GRAPHS = ("AB", "BA", "CA", "AB AC", "AB BC", "AB BD", "DB BA", "AB AC BD CD", "AB AC BD CD CE")
+
+
+class _AnyReadyCommit(Exception):  # noqa: N818
+    """As a Miss's cause, this makes the same symptom however the learner spends their random numbers."""
+
+
+def _picking(expression: str) -> str:
+    return edited(_STUB, "ready[0]", expression)
+
+
+def _judge(sample: Callable[..., Any], commits: list[str], edges: Edges) -> None:
+    history = History(commits, edges)
+    orders = list(small.orders(history))
+
+    @cache
+    def counted(left: frozenset[str]) -> int:
+        return History(left, [edge for edge in edges if left.issuperset(edge)]).count()
+
+    def count(left: Collection[str]) -> int:
+        return counted(frozenset(left))
+
+    seen: Counter[tuple[str, ...]] = Counter()
+    random, state = Random(0), global_random.getstate()
+    global_random.seed(0)  # in case the function uses the module and not its argument
+    try:
+        for _ in range(_DRAWS):
+            got = sample(list(commits), list(edges), count, random)
+            if not isinstance(got, list | tuple) or tuple(got) not in orders:
+                raise Miss("it returns a valid order, as a list", f"it returned {shown(got)}")
+            seen[tuple(got)] += 1
+    finally:
+        global_random.setstate(state)
+
+    def fits(chance_of: Callable[[tuple[str, ...]], float]) -> bool:
+        expected = {order: _DRAWS * chance_of(order) for order in orders}
+        return all(abs(seen[order] - mean) <= _DEVIATIONS * sqrt(mean) for order, mean in expected.items())
+
+    if not fits(lambda _: 1 / len(orders)):
+        tally = ", ".join(f"{''.join(order)} {seen[order]:,} times" for order in orders)
+        miss = Miss(
+            f"in {_DRAWS:,} draws, each order comes about {_DRAWS // len(orders):,} times", f"it gave {tally}"
+        )
+        raise miss from (
+            _AnyReadyCommit() if fits(lambda order: small.chance_by_ready_commits(history, order)) else None
+        )
+
+
+def _a_graph(random: Random, _size: int) -> tuple[list[str], Edges]:
+    words = random.choice(_GRAPHS)
+    return sorted({*words.replace(" ", ""), *"ABC"}), edges_of(words)
+
+
+sample_fairly = Exercise(
+    key="commits/sample-fairly",
+    title="Sample fairly",
+    stub=_STUB,
+    solution=_picking("random.choices(ready, [count(left - {commit}) for commit in ready])[0]"),
+    judge=_judge,
+    examples=[(list("ABC"), edges_of("AB"))],
+    generate=_a_graph,
+    tries=30,
+    seconds=5,
+    describe=lambda commits, edges: f"`{commits=}, {edges=}`",
+    hints=[
+        "A commit should be picked as often as there are orders that start with it.",
+        "`count(left - {commit})` is the number of orders that follow `commit`.",
+        "`random.choices(ready, weights)` picks by weight, and returns a list of one.",
+    ],
+    mistakes=[
+        Mistake(
+            _picking("random.choice(ready)"),
+            "Each ready commit is equally likely, but each order is not. Weight a commit by the orders that follow it.",
+        ),
+        Mistake(
+            _picking("max(ready, key=lambda commit: count(left - {commit}))"),
+            "That always takes the likeliest commit. Use the counts as weights for a random pick.",
+        ),
+    ],
+    moral="Along any one order the weights cancel, and leave 1/L. So counting is all that sampling needs.",
+)

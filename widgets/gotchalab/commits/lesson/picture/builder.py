@@ -1,0 +1,71 @@
+"""Building an order by hand, and editing the graph."""
+
+import math
+from collections.abc import Iterator
+from itertools import islice
+
+from gotchalab.commits.lesson import puzzles, small
+from gotchalab.commits.lesson.picture import parts
+from gotchalab.commits.lesson.picture.layers import Layout, layered
+from gotchalab.commits.lesson.puzzles import Building
+from gotchalab.scene import Box, Frame, Line, Shape, Story, Text
+from gotchalab.scene.geometry import text_width
+from gotchalab.scene.palette import Role
+
+_FOLD, _ROW, _RADIUS, _LISTED = 404, 60, 17, 16
+
+
+def story(game: Building) -> Story:
+    layout = layered(game.history)
+    room = max(layout.extent[1] * _ROW, 140)
+    height = room + 180
+    layout = layout.centred((_FOLD / 2 - 4, 60 + room / 2), (_FOLD - 64, room), (140, 100))
+    shapes = [*_graph(game, layout), *_order(game, height - 70), *_orders(game, height)]
+    names = (puzzles.ADD, puzzles.DONE) if game.editing else (puzzles.EDIT,)
+    shapes += parts.buttons(4, height - 18, (puzzles.UNDO, puzzles.RESET, *names))
+    return Story("Build an order", [Frame(game.news, shapes)], parts.WIDTH, height, fold=_FOLD)
+
+
+def _graph(game: Building, layout: Layout) -> Iterator[Shape]:
+    ready = [] if game.editing else small.ready(game.history, game.placed)
+    yield from layout.arrows(_RADIUS, lambda before, _: "quiet" if before in game.placed else "plain")
+    for node, (x, y) in layout.places.items():
+        role: Role = "accent" if node in game.placed else "good" if node in ready else "quiet"
+        if game.editing:
+            role = "changed" if node == game.held else "current"
+        yield from layout.commit(node, _RADIUS, role, action=node)
+        if node in ready:
+            follow = small.following(game.history, (*game.placed, node))
+            yield Text(f"follow {node}", x, y - 27, f"{follow:,}", "good", bold=True, anchor="middle")
+    if ready:
+        yield Text("ready", 4, 10, "Above each ready commit: how many orders follow it", "good", 12)
+
+
+def _order(game: Building, y: float) -> Iterator[Shape]:
+    yield Text("yours", 4, y, "Your order", "quiet", 12)
+    for place in range(len(game.history.nodes)):
+        x = 90 + 38 * place
+        yield Box(f"slot{place}", x - 16, y - 16, 32, 32, "quiet", "band")
+        if place < len(game.placed):
+            yield from parts.tile(game.placed[place], x, y, 32, "accent")
+
+
+def _orders(game: Building, height: float) -> Iterator[Shape]:
+    history, left = game.history, _FOLD + 22
+    total, still = history.count(), small.following(history, game.placed)
+    figure, shuffles = f"{still:,}", math.factorial(len(history.nodes))
+    words = f"of {total:,} still open" if game.placed else f"valid order{'s' * (total != 1)}"
+    yield Box("panel", _FOLD + 8, 0, parts.WIDTH - _FOLD - 10, height - 2, "panel")
+    yield Text("still", left, 28, figure, "accent", 26, bold=True)
+    yield Text("of", left + text_width(figure, 26, bold=True) + 8, 31, words, size=14)
+    yield Text("shuffles", left, 58, f"among {shuffles:,} ways to line the commits up", "quiet", 12)
+    # A short list keeps the closed orders, struck out. A long one has room only for those that are open.
+    shown = list(islice(small.orders(history, () if total <= _LISTED else game.placed), _LISTED))
+    for i, order in enumerate(shown):
+        x, y, text = left + 148 * (i // 8), 90 + 23 * (i % 8), " ".join(order)
+        is_open = order[: len(game.placed)] == game.placed
+        yield Text(text, x, y, text, "plain" if is_open else "quiet", mono=True, bold=is_open)
+        if not is_open:
+            yield Line(f"closed {text}", ((x - 2, y), (x + text_width(text, mono=True) + 2, y)))
+    if still > _LISTED:
+        yield Text("more", left, 90 + 23 * 8, f"and {still - _LISTED:,} more", "quiet", 12)

@@ -1,0 +1,42 @@
+"""Writing files so that a failure, such as a full disk, leaves the old ones whole."""
+
+import errno
+import os
+import shutil
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+
+def replace(contents: Mapping[Path, str | bytes]) -> None:
+    """Write each file as a draft, and move the drafts into place once all are complete.
+
+    Text is written as UTF-8. An `OSError` names the file that was meant, never its draft.
+    """
+    drafts: dict[Path, Path] = {}
+    try:
+        for path, content in contents.items():
+            target = path.resolve()  # a link stays a link
+            drafts[path] = target.with_name(f".{target.name}.draft")
+            _write(drafts[path], content.encode() if isinstance(content, str) else content, target)
+        for path, draft in drafts.items():
+            draft.replace(path.resolve())
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
+    finally:
+        for draft in drafts.values():
+            with suppress(OSError):
+                draft.unlink()
+
+
+def _write(draft: Path, content: bytes, target: Path) -> None:
+    if target.is_dir():
+        raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with draft.open("wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+    if target.exists():
+        target.open("ab").close()  # fails now, not halfway, if it is read-only or another program holds it
+        shutil.copymode(target, draft)

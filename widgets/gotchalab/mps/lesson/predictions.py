@@ -1,0 +1,119 @@
+"""Lesson 03's predictions. Each answer comes from the allocator's rules and the table of shares."""
+
+from gotchalab.mps import allocator, machines
+from gotchalab.mps.decoding import decode
+from gotchalab.mps.lesson import views
+from gotchalab.practice import Choice, Prediction
+
+_TINY_REQUEST = (
+    "MPS backend out of memory (MPS allocated: 0 bytes,\nother allocations: 0 bytes, max allowed: 7.93 GB).\n"
+    "Tried to allocate 256 bytes on private pool."
+)
+
+
+def _usual_limit(high: float = allocator.DEFAULT_HIGH) -> float:
+    return allocator.limit(machines.mac(views.USUAL_GB, "older").working_set, high)
+
+
+def _error_without_a_ratio() -> int | str:
+    *_, last = allocator.requests(1, views.USUAL_GB * views.USUAL_PERCENT // 100, _usual_limit(0))
+    return round(last.held) if last.error else "never"
+
+
+def _macs_within_memory() -> str:
+    within = [mac.memory_gb for mac in machines.macs() if allocator.limit(mac.working_set) <= mac.memory_gb]
+    if not within or len(within) == len(machines.macs()):
+        return "all" if within else "none"
+    return "small" if min(machines.sizes()) in within else "large"
+
+
+where_it_stops = Prediction(
+    key="mps/where-it-stops",
+    title="Where PyTorch stops",
+    question="A Mac has 16 GB of memory. By default, how much does PyTorch let a job take before the error?",
+    answer=lambda: round(_usual_limit()),
+    choices=[
+        Choice(
+            8, "Half for the GPU would be careful. Neither macOS nor PyTorch is that careful.", "About 8 GiB"
+        ),
+        Choice(11, "That is what macOS recommends for the GPU. PyTorch goes well past it.", "About 11 GiB"),
+        Choice(
+            16,
+            "On an NVIDIA card, the memory's size is the wall. A Mac can spill onto its disk.",
+            "All 16 GiB",
+        ),
+        Choice(18, text="18 GiB or more"),
+    ],
+    explanation="More than the Mac has. The limit is made from two numbers, and neither is in the message. Press Play.",
+    reveal=views.the_limit,
+)
+
+ratio_zero = Prediction(
+    key="mps/ratio-zero",
+    title="The error's own advice",
+    question="You set the high ratio to 0.0, and run a 24 GiB job on a 16 GB Mac. When does PyTorch stop it?",
+    answer=_error_without_a_ratio,
+    choices=[
+        Choice("never", text="Never"),
+        Choice(
+            0, "0 times the working set would be 0. But PyTorch reads this one value as a switch.", "At once"
+        ),
+        Choice(
+            16,
+            "PyTorch never looks at the Mac's memory, and macOS goes on by using the disk.",
+            "At 16 GiB, when memory is full",
+        ),
+        Choice(
+            18,
+            "That is the limit at 1.7. You would still see it if the ratio were set too late.",
+            "At 18 GiB, as before",
+        ),
+    ],
+    explanation="0.0 removes the limit, and adds no memory. What does not fit goes to disk, which is far slower. "
+    "Play the first three tabs, and compare how each one ends.",
+    reveal=views.a_job,
+)
+
+which_macs = Prediction(
+    key="mps/which-macs",
+    title="Which Macs are safe",
+    question="Macs come with 8 to 512 GB. On which of them is the default limit within the Mac's memory?",
+    answer=_macs_within_memory,
+    choices=[
+        Choice(
+            "small", "They do have the smallest share. But even ⅔ × 1.7 is more than 1.", "The small ones"
+        ),
+        Choice(
+            "large", "More memory brings a larger share, so the limit overshoots by more.", "The large ones"
+        ),
+        Choice("none", text="None"),
+        Choice("all", "That would take a share under 59%, since 1 ÷ 1.7 is 0.59.", "All but the 16 GB one"),
+    ],
+    explanation="The smallest share is ⅔, and ⅔ × 1.7 is 113%. Each bar below also shows how good its evidence is.",
+    reveal=views.every_size,
+)
+
+tiny_request = Prediction(
+    key="mps/tiny-request",
+    title="Out of memory at 256 bytes",
+    code=_TINY_REQUEST,
+    question="This message is real. What would make the program run?",
+    answer=lambda: "smaller" if decode(_TINY_REQUEST).limit_reached else "cpu",
+    choices=[
+        Choice(
+            "smaller",
+            "It held nothing, and asked for 256 bytes. No batch is smaller than that.",
+            "A smaller batch",
+        ),
+        Choice("cpu", text="Using the CPU"),
+        Choice(
+            "ratio",
+            "0 + 0 + 256 bytes is nowhere near the limit, so moving the limit cannot help.",
+            "A higher ratio",
+        ),
+        Choice("apps", "Other apps do not count towards any figure in this message.", "Closing other apps"),
+    ],
+    explanation="Add the three figures first: if they do not reach the limit, the limit was not the cause. This is "
+    "a virtual Mac that cannot give PyTorch any GPU memory. The number 7.93 gives it away: press Play to see how.",
+    reveal=views.the_reports,
+)

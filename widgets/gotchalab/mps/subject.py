@@ -1,0 +1,22 @@
+"""What this subject gives the shared code."""
+
+from pathlib import Path
+
+from gotchalab.subject import Page, Subject
+
+_STATIC = Path(__file__).resolve().parent / "lesson" / "static"
+
+ERROR_PAGE = Page(
+    file="mps-backend-out-of-memory.html",
+    link="Here with “MPS backend out of memory”?",
+    template=_STATIC / "error.html",
+    values="gotchalab.mps.lesson.lookup:facts",
+    script=_STATIC / "error.js",
+)
+
+SUBJECT = Subject(
+    core=["where_it_stops", "ratio_zero", "compute_limit"],
+    deeper=["which_macs", "tiny_request", "infer_mac", "choose_ratios"],
+    poster="gotchalab.mps.lesson.views:poster",
+    pages=[ERROR_PAGE],
+)

@@ -1,6 +1,0 @@
-"""What the notebook on strides calls."""
-
-from gotchalab.strides.exercise import measure_span
-from gotchalab.strides.predictions import joined_stride, too_far
-
-__all__ = ["joined_stride", "measure_span", "too_far"]
