@@ -113,7 +113,7 @@ def test_an_early_read_gets_what_the_step_before_left():
     ],
 )
 def test_the_chooser(needs, best):
-    assert next(verdict.name for verdict in back_ends.verdicts(*needs) if verdict.serves).startswith(best)
+    assert next(verdict.name for verdict in back_ends.judged(*needs) if verdict.serves).startswith(best)
 
 
 @pytest.mark.parametrize("answer", [None, ([True], 1, 1), ("ab", 1), (["weak", "weak"], 0)])

@@ -8,7 +8,8 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from gotchalab.player.painter import measure, painted
-from gotchalab.scene import Box, Disc, Line, Shape, Story, Text, Wire
+from gotchalab.scene import Box, Disc, Shape, Story, Text
+from gotchalab.scene.layout import moved
 from gotchalab.scene.palette import Role, Theme
 from gotchalab.scene.prose import LINE_HEIGHT, wrapped
 
@@ -50,7 +51,7 @@ class Sheet:
         self.width = max(self.width, story.width + 2 * _MARGIN)
         self._add_tabs(tabs if len(tabs) > 1 else [], story.title)
         self.add_heading(title)
-        self._shapes += [_moved(shape, _MARGIN, self.height) for shape in story.frames[step].shapes]
+        self._shapes += moved(story.frames[step].shapes, _MARGIN, self.height)
         self.height += story.height + 6
         top = self.height
         self.add_sentence(story.frames[step].caption)
@@ -120,9 +121,3 @@ def save_gif(story: Story, title: str, theme: Theme, file: io.BytesIO) -> None:
     pauses[-1] = _KEY_MOMENT_MS
     rest = images()
     next(rest).save(file, format="gif", save_all=True, append_images=rest, duration=pauses, loop=0)
-
-
-def _moved(shape: Shape, dx: float, dy: float) -> Shape:
-    if isinstance(shape, Line | Wire):
-        return shape._replace(points=tuple((x + dx, y + dy) for x, y in shape.points))
-    return shape._replace(x=shape.x + dx, y=shape.y + dy)

@@ -10,15 +10,15 @@ NEEDS = {
 }
 
 
-class Verdict(NamedTuple):
+class BackEnd(NamedTuple):
     name: str
     what: str
     serves: bool
     why: str
 
 
-def verdicts(same_node: bool, need: str, signals: int) -> list[Verdict]:
-    """The most direct way first."""
+def judged(same_node: bool, need: str, signals: int) -> list[BackEnd]:
+    """Say of each back end whether it serves this need, the most direct one first."""
     if need == "general":
         direct = "That code needs strong signals, and on EFA, GPU-direct has only weak ones."
     elif need == "strong":
@@ -35,15 +35,15 @@ def verdicts(same_node: bool, need: str, signals: int) -> list[Verdict]:
         else "Loads and stores reach only the GPUs of one node."
     )
     return [
-        Verdict("Loads and stores", "over the links inside a node", same_node, local),
-        Verdict(
+        BackEnd("Loads and stores", "over the links inside a node", same_node, local),
+        BackEnd(
             "GPU-direct",
             "the GPU sends the puts itself",
             not direct,
             direct
             or f"On EFA, GPU-direct has weak signals and {DIRECT_SIGNALS} counters, which is all that you need.",
         ),
-        Verdict(
+        BackEnd(
             "CPU proxy",
             "a CPU thread sends the puts",
             True,

@@ -52,7 +52,7 @@ def a_ring() -> Explorer:
 
 def chooser() -> Explorer:
     return Explorer(
-        lambda **needs: choosing.story(back_ends.verdicts(**needs)),
+        lambda **needs: choosing.story(back_ends.judged(**needs)),
         same_node=ipywidgets.Dropdown(
             options={"on another node": False, "on this node": True}, description="The other GPU"
         ),

@@ -3,28 +3,33 @@
 from collections.abc import Sequence
 
 from gotchalab.scene import Box, Frame, Shape, Story, Text
+from gotchalab.scene.layout import align, below, beside, extent, grid
 from gotchalab.scene.palette import Role
 from gotchalab.scene.prose import paragraph
-from gotchalab.signals.lesson.back_ends import Verdict
+from gotchalab.signals.lesson.back_ends import BackEnd
 
-_WIDTH, _FOLD, _ROW = 736, 368, 66
+_WIDTH, _FOLD = 736, 368
 _ORIGIN = "Reported, from a reading of NCCL’s source and roadmap in October 2026"
 
 
-def story(verdicts: Sequence[Verdict]) -> Story:
-    best = next(verdict for verdict in verdicts if verdict.serves)
-    shapes: list[Shape] = []
-    for row, verdict in enumerate(verdicts):
-        y, name = 2 + _ROW * row, verdict.name
-        role: Role = "good" if verdict is best else "plain" if verdict.serves else "danger"
-        words = "✓ use this" if verdict is best else "also serves" if verdict.serves else "✗ cannot"
-        shapes += [
-            Box(name, 4, y, _FOLD - 10, _ROW - 8, role),
-            Text(f"{name} name", 18, y + 19, name, size=14, bold=True),
-            Text(f"{name} what", 18, y + 40, verdict.what, size=12),
-            Text(f"{name} verdict", _FOLD - 20, y + 29, words, role, bold=True, anchor="end"),
-        ]
-        lines = paragraph(f"{name} why", _FOLD + 8, y + 29, verdict.why, 50)
-        shapes += [line._replace(y=line.y - 9 * (len(lines) - 1)) for line in lines]
+def story(back_ends: Sequence[BackEnd]) -> Story:
+    best = next(back_end for back_end in back_ends if back_end.serves)
+    shapes = grid([_row(back_end, back_end is best) for back_end in back_ends], columns=1)
     frame = Frame(f"The most direct way that serves you: {best.name}.", shapes)
-    return Story("Which back end, on EFA?", [frame], _WIDTH, _ROW * len(verdicts), origin=_ORIGIN, fold=_FOLD)
+    height = extent(shapes).bottom + 6
+    return Story("Which back end, on EFA?", [frame], _WIDTH, height, origin=_ORIGIN, fold=_FOLD)
+
+
+def _row(back_end: BackEnd, is_best: bool) -> list[Shape]:
+    name = back_end.name
+    role: Role = "good" if is_best else "plain" if back_end.serves else "danger"
+    words = "✓ use this" if is_best else "also serves" if back_end.serves else "✗ cannot"
+    card = Box(name, 4, 2, _FOLD - 10, 58, role)
+    title = Text(f"{name} name", 0, 0, name, size=14, bold=True)
+    label = [title, *below(Text(f"{name} what", 0, 0, back_end.what, size=12), title)]
+    return [
+        card,
+        *align(label, card, "start", inset=14),
+        *align(Text(f"{name} verdict", 0, 0, words, role, bold=True), card, "end", inset=14),
+        *beside(paragraph(f"{name} why", 0, 0, back_end.why, 50), card, gap=14),
+    ]

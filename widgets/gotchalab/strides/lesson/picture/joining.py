@@ -1,16 +1,13 @@
 """How the backward pass of a join hands a small tensor a gradient with a gap in it."""
 
-from collections.abc import Iterator
-
 from gotchalab.scene import Box, Frame, Shape, Story, Text
+from gotchalab.scene.layout import below, grid, row
 from gotchalab.scene.palette import Role
 from gotchalab.strides.lesson.picture import storage
 from gotchalab.strides.lesson.picture.storage import FOLD, HEIGHT, PLACES, SHAPE, VALUES, WIDTH
 from gotchalab.strides.offsets import offsets, span, stride_after_join
 
 LARGE = PLACES // SHAPE[0] - SHAPE[1]  # columns of the other tensor
-
-_CELL, _LEFT = 12, FOLD + 20
 
 
 def story() -> Story:
@@ -34,34 +31,32 @@ def story() -> Story:
         words = [f"{VALUES[place]:.2f}" if step == 2 else "?" for place in places]
         title = f"small’s gradient{f': strides ({stride}, 1)' if step == 2 else ''}"
         role: Role = "accent" if step == 2 else "quiet"
-        shapes += storage.matrix("view", 150, title, words, [role] * len(places))
+        matrix = storage.matrix("view", 150, title, words, [role] * len(places))
+        shapes += matrix
         if step == 2:
-            shapes.append(
-                Text("gap", _LEFT, 256, f"The gap is large’s share: {LARGE} places.", "changed", bold=True)
+            gap = Text("gap", 0, 0, f"The gap is large’s share: {LARGE} places.", "changed", bold=True)
+            note = below(gap, matrix, gap=28)
+            shapes += note + below(
+                Text("gap too", 0, 0, "It grows with large, and small stays small."), note, 6
             )
-            shapes.append(Text("gap too", _LEFT, 275, "It grows with large, and small stays small."))
         frames.append(Frame(caption, shapes, key_moment=step == 2))
     origin = "Computed. The next cell has torch do the same, at full size"
     return Story("The gradient of a join", frames, WIDTH, HEIGHT - 26, origin=origin, fold=FOLD)
 
 
-def _joined(columns: int, is_cut: bool) -> Iterator[Shape]:
-    yield Text("joined", _LEFT, 10, f"joined’s gradient: strides ({columns}, 1)", bold=True)
-    for row in range(SHAPE[0]):
-        for column in range(columns):
-            is_small = column < SHAPE[1]
-            x = _LEFT + _CELL * column + (12 if is_cut and not is_small else 0)
-            role: Role = "accent" if is_cut and is_small else "quiet"
-            yield Box(f"cell{row},{column}", x, 26 + 31 * row, _CELL - 1, 27, role, radius=2)
-    if is_cut:
-        yield Text("small", _LEFT + 2 * _CELL, 102, "small", "accent", 12, True, True, "middle")
-        yield Text(
-            "large",
-            _LEFT + 12 + _CELL * (SHAPE[1] + LARGE / 2),
-            102,
-            "large",
-            "quiet",
-            12,
-            True,
-            anchor="middle",
+def _joined(stride: int, is_cut: bool) -> list[Shape]:
+    """Draw the joined gradient, whole or cut into the shares of the two tensors."""
+
+    def share(name: str, columns: range, role: Role) -> list[Shape]:
+        rows = (
+            row([Box(f"cell{i},{j}", 0, 0, 11, 27, role, radius=2) for j in columns], gap=1)
+            for i in range(SHAPE[0])
         )
+        cells = grid(list(rows), columns=1, gap=4)
+        label = Text(name, 0, 0, name, role, 12, mono=True, bold=role == "accent")
+        return cells + below(label, cells, 12, "middle") if is_cut else cells
+
+    title = Text("joined", FOLD + 20, 10, f"joined’s gradient: strides ({stride}, 1)", bold=True)
+    small = share("small", range(SHAPE[1]), "accent" if is_cut else "quiet")
+    large = share("large", range(SHAPE[1], stride), "quiet")
+    return [title, *below(row([small, large], gap=13 if is_cut else 1), title, gap=10)]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 
-from gotchalab.scene import Box, Line, Shape, Text
+from gotchalab.scene import Box, Line, Shape, Text, layout
 from gotchalab.scene.palette import Role
 
 WIDTH, FOLD, HEIGHT = 736, 386, 318
@@ -44,11 +44,10 @@ def marker(key: str, offset: int, role: Role, reach: int = PLACES) -> Box:
     return Box(key, x + 1, y + 1, _WIDE - 4, _TALL - 4, role, radius=4)
 
 
-def matrix(key: str, y: float, title: str, words: Sequence[str], roles: Sequence[Role]) -> Iterator[Shape]:
-    left = FOLD + 20
-    yield Text(f"{key} title", left, y, title, bold=True)
+def matrix(key: str, y: float, title: str, words: Sequence[str], roles: Sequence[Role]) -> list[Shape]:
+    heading = Text(f"{key} title", FOLD + 20, y, title, bold=True)
+    cells = []
     for i, (text, role) in enumerate(zip(words, roles, strict=True)):
-        row, column = divmod(i, SHAPE[1])
-        x, top = left + 72 * column, y + 14 + 31 * row
-        yield Box(f"{key}{i}", x, top, 68, 27, role, radius=4)
-        yield Text(f"{key} words{i}", x + 34, top + 14, text, role, mono=True, anchor="middle")
+        box = Box(f"{key}{i}", 0, 0, 68, 27, role, radius=4)
+        cells.append([box, *layout.align(Text(f"{key} words{i}", 0, 0, text, role, mono=True), box)])
+    return [heading, *layout.below(layout.grid(cells, SHAPE[1], gap=4), heading)]
