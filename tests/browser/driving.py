@@ -1,6 +1,7 @@
 """Starting the kit's real commands, and driving their pages."""
 
 import contextlib
+import json
 import os
 import re
 import shutil
@@ -9,8 +10,10 @@ import socket
 import subprocess
 import sys
 import time
+import urllib.error
 import urllib.request
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 from playwright.sync_api import expect
@@ -45,13 +48,44 @@ def free_ports(count):
         ]
 
 
-def running(arguments, home, module="gotchalab", python=sys.executable, **environment):
-    """`gotchalab ARGUMENTS` on a free loopback port."""
+def running(arguments, home, module="gotchalab", python=sys.executable, open_files=None, **environment):
+    """`gotchalab ARGUMENTS` on a free loopback port. `open_files` is its soft and its hard limit."""
     (port,) = free_ports(1)
     command = [python, "-m", module, *map(str, arguments), "--port", str(port), "--no-browser"]
+    if open_files:
+        limits = 'ulimit -S -n {} && ulimit -H -n {} && exec "$@"'.format(*open_files)
+        command = ["sh", "-c", limits, "sh", *command]
     prefix = arguments[arguments.index("--prefix") + 1] if "--prefix" in arguments else ""
     token = {"JUPYTER_TOKEN": TOKEN} if arguments[0] == "lab" else {}
     return _serving(command, f"http://127.0.0.1:{port}{prefix}", home, token | environment)
+
+
+def configure_room(home, **settings):
+    """For a server that is yet to start in `home`."""
+    (home / "jupyter_config_dir").mkdir()
+    (home / "jupyter_config_dir/voila.json").write_text(json.dumps({"Room": settings}))
+
+
+def fetch(url, method="GET"):
+    """The reply's `status` and `text`. It is read to its end, or the server would take the visitor to have left."""
+    try:
+        reply = urllib.request.urlopen(urllib.request.Request(url, method=method), timeout=60)
+    except urllib.error.HTTPError as error:
+        reply = error
+    with reply:
+        return SimpleNamespace(status=reply.status, text=reply.read().decode())
+
+
+def kernel_of(html):
+    return re.search(r'"kernelId": "([\w-]+)"', html)[1]
+
+
+def has_ended(process):
+    """A killed process lingers: first while its threads end, and then until its parent asks after it."""
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE and process.num_threads() <= 1
+    except psutil.NoSuchProcess:
+        return True
 
 
 def running_hub(home):

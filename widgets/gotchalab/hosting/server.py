@@ -21,11 +21,13 @@ def serve(host: str, port: int, prefix: str, visitors: int, preheat: str, browse
     from traitlets.config import Config
 
     from gotchalab.hosting.room import Room
+    from gotchalab.hosting.seats import affordable
 
     base = f"/{prefix.strip('/')}/".replace("//", "/")
     if not re.fullmatch(r"[\w/~-]+", base, re.ASCII):
         raise ValueError(f"The prefix {prefix!r} must be a plain path, such as /lessons.")
     abouts = lessons()
+    visitors = affordable(visitors, bool(preheat))
     pools = {"default": {"pool_size": 0}} | (
         {_named(preheat, list(abouts)): {"pool_size": visitors}} if preheat else {}
     )
