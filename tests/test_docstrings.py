@@ -13,7 +13,6 @@ from release import surface
 PENDING = [
     "aliasing",
     # -
-    "attention",
     # -
     "commits",
     "mps",

@@ -1,3 +1,4 @@
+import sys
 import warnings
 
 import pytest
@@ -221,3 +222,22 @@ def test_a_run_that_cannot_be_judged_is_refused(run, words):
 def test_a_budget_is_a_number():
     with pytest.raises(ValueError, match="number of bytes"):
         attention.audit(whole, max_tokens=16).longest("8 GB")
+
+
+def test_a_fast_path_that_is_switched_off_is_reported(monkeypatch):
+    run = torch.no_grad()(multihead())
+    assert "switched off" not in repr(attention.audit(run, max_tokens=64))
+    monkeypatch.setattr(torch.backends.mha, "_is_fastpath_enabled", False)
+    assert "fast path is switched off" in attention.audit(run, max_tokens=64).warnings[0]
+    assert "fast path switched off" in repr(attention.measure(lambda: run(64)))
+    assert attention.audit(whole, max_tokens=64).warnings == ()
+
+
+def test_without_psutil_it_works_on_linux_and_elsewhere_says_what_it_needs(monkeypatch, tmp_path):
+    monkeypatch.setitem(sys.modules, "psutil", None)
+    monkeypatch.setattr(headroom, "_MEMINFO", tmp_path / "meminfo")
+    with pytest.raises(ValueError, match="pip install psutil"):
+        attention.audit(torch.ones, max_tokens=64)
+    (tmp_path / "meminfo").write_text("MemTotal: 9000 kB\nMemAvailable: 2000 kB\n")
+    assert headroom.free_bytes() == 2000 * 1024
+    assert not attention.audit(torch.ones, max_tokens=64).quadratic

@@ -1,10 +1,8 @@
-import subprocess
-import sys
-
 import pytest
 
 from gotchalab import attention
 from gotchalab.attention import formulas
+from test_layout import with_the_standard_library_alone
 
 SHAPE = {"tokens": 1024, "heads": 16, "width": 1024}
 
@@ -44,12 +42,12 @@ def test_longest_is_the_last_length_that_fits(budget, tokens):
 
 def test_without_torch_the_tools_import_and_say_what_they_need():
     script = """
-import sys
-sys.modules.update(torch=None, matplotlib=None, ipywidgets=None)
 from gotchalab import attention
 try:
     attention.audit(lambda tokens: None)
 except ValueError as error:
     print(error)
 """
-    assert "needs PyTorch" in subprocess.check_output([sys.executable, "-c", script], text=True)
+    said = with_the_standard_library_alone(script)
+    assert "needs PyTorch" in said
+    assert "pip install torch" in said

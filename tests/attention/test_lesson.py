@@ -3,10 +3,11 @@ from itertools import product
 
 import pytest
 
-from gotchalab import headroom
+from gotchalab import headroom, shipped
 from gotchalab.attention import lesson
 from gotchalab.attention.lesson import recordings, sweeping, toy, views
-from gotchalab.attention.lesson.picture import board, incident, inside, points, rising, tiled, whole
+from gotchalab.attention.lesson.picture import board, incident, inside, points, rising, textbook, tiled
+from gotchalab.hosting.notebooks import read
 from pictures import assert_tidy
 
 SETTINGS = [dict(zip(recordings.SWITCHES, c, strict=True)) for c in product(*recordings.SWITCHES.values())]
@@ -47,7 +48,7 @@ def test_the_matrix_fills_cell_by_cell_and_the_tiles_never_hold_more_than_four()
             sum(s.key.startswith("score(") and s.text != "✓" for s in frame.shapes) for frame in story.frames
         ]
 
-    assert held(whole.story())[:37] == list(range(37))
+    assert held(textbook.story())[:37] == list(range(37))
     assert max(held(tiled.story())) == 4
 
 
@@ -65,15 +66,15 @@ def test_only_extrapolation_is_dashed():
 @pytest.mark.parametrize(
     ("call", "gibibytes"),
     [
-        (rising.Call(16, 1024, 1, "float32", True), 4),
-        (rising.Call(2, 256, 1, "float16", False), 80),
-        (rising.Call(32, 4096, 32, "float64", True), 1),
-        (rising.Call(2, 4096, 8, "float32", False), 2),
-        (rising.Call(32, 256, 1, "float16", True), 24),
+        (rising.AttentionCall(16, 1024, 1, "float32", True), 4),
+        (rising.AttentionCall(2, 256, 1, "float16", False), 80),
+        (rising.AttentionCall(32, 4096, 32, "float64", True), 1),
+        (rising.AttentionCall(2, 4096, 8, "float32", False), 2),
+        (rising.AttentionCall(32, 256, 1, "float16", True), 24),
     ],
 )
 def test_growth_ends_just_past_the_budget(call, gibibytes):
-    story = rising.story(call, gibibytes * 2**30, rising.Call(16, 1024, 1, "float32", True))
+    story = rising.story(call, gibibytes * 2**30, rising.AttentionCall(16, 1024, 1, "float32", True))
     assert_tidy(story)
     tokens = int(story.frames[-1].caption.split(" at ")[1].split()[0].replace(",", ""))
     assert call.peak("fast", tokens - 1) <= gibibytes * 2**30 < call.peak("fast", tokens)
@@ -86,7 +87,7 @@ def test_every_other_picture_is_tidy(monkeypatch):
         {n: {path: sweeping.predicted(path, n) for path in timelines} for n in (64, 9000)}, []
     )
     boards = [board.story(setting, recordings.outcome(setting), "") for setting in SETTINGS[::9]]
-    for story in (whole.story(), tiled.story(), incident.story(), *inside.stories(timelines, ""), *boards):
+    for story in (textbook.story(), tiled.story(), incident.story(), *inside.stories(timelines, ""), *boards):
         assert_tidy(story)
     assert_tidy(points.story(own))
 
@@ -136,3 +137,14 @@ def test_a_torch_that_differs_from_the_recording_is_pointed_out(torch, monkeypat
     player = views.one_call()
     assert "differs from the recording" in player._story.origin
     assert "score matrix" not in captions(player)
+
+
+def test_a_cell_that_raises_leaves_the_fast_path_on(torch, monkeypatch):
+    monkeypatch.setattr(torch.backends.mha, "_is_fastpath_enabled", True)
+    cells = read(shipped.NOTEBOOKS / "02_attention_memory.ipynb").cells
+    switching = [cell.source for cell in cells if "set_fastpath_enabled(False)" in cell.source]
+    assert len(switching) == 2
+    for source in switching:
+        with pytest.raises(NameError):
+            exec(source, {"torch": torch})
+        assert torch.backends.mha.get_fastpath_enabled()

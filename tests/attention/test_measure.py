@@ -6,7 +6,7 @@ import pytest
 from gotchalab import attention, headroom
 
 torch = pytest.importorskip("torch")
-from gotchalab.attention import calls  # noqa: E402
+from gotchalab.attention.lesson import calls  # noqa: E402
 
 
 def random_shape(seed):

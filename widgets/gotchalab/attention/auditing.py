@@ -11,7 +11,7 @@ from numbers import Real
 
 from gotchalab.attention import formulas, growth
 from gotchalab.attention.growth import Growth
-from gotchalab.attention.ladder import climbed
+from gotchalab.attention.lengths import measure_lengths
 from gotchalab.attention.profiling import Event, measure
 from gotchalab.attention.remedies import FAST_OPERATORS, remedy
 from gotchalab.words import format_bytes, listed
@@ -22,7 +22,17 @@ _NEGLIGIBLE = 1e-6  # bytes per token²: what rounding leaves of a block that ca
 
 @dataclass(frozen=True)
 class Audit:
-    """`operator` and `module` made the largest block that grows with the square, and are "" if none does."""
+    """How a model's memory grows with the length of its input.
+
+    Attributes:
+        quadratic: Whether a pass ever holds memory that grows with the square of the length.
+        bytes_per_token_squared: The most of that memory held at once.
+        operator: The operator that made the largest such block, or "".
+        module: The innermost module that was running then, or "".
+        remedy: What to do about it, or "".
+        warnings: Sentences on what limits the verdict.
+        device: Where the passes were measured.
+    """
 
     quadratic: bool
     bytes_per_token_squared: float
@@ -35,12 +45,20 @@ class Audit:
     _moments: frozenset[Growth] = field(repr=False)
 
     def peak_bytes(self, tokens: int) -> int:
-        """The predicted peak of one pass."""
-        tokens = formulas.whole("tokens", tokens)
+        """Predict the peak of one pass, beyond the model's parameters.
+
+        Args:
+            tokens: The length of the input.
+        """
+        tokens = formulas.integer("tokens", tokens)
         return round(max(moment.at(tokens) for moment in self._moments))
 
     def longest(self, budget: float) -> int:
-        """The most tokens whose predicted peak is within `budget` bytes."""
+        """Find the most tokens whose predicted peak is within a budget.
+
+        Args:
+            budget: The bytes that are free once the model is loaded.
+        """
         if not isinstance(budget, Real) or not 0 <= budget < math.inf:
             raise ValueError(f"The budget is a number of bytes, such as 8 * 2**30 for 8 GiB, not {budget!r}.")
         return formulas.longest(self.peak_bytes, budget)
@@ -63,10 +81,20 @@ class Audit:
 
 
 def audit(run: Callable[[int], object], *, max_tokens: int = 1024) -> Audit:
-    """`run(tokens)` makes one pass. It is measured at rising lengths, up to `max_tokens` or as far as it works."""
+    """Measure a model at rising lengths, and find memory that grows with the square of the length.
+
+    Args:
+        run: Makes one pass when called as `run(tokens)`, on an input of that length.
+        max_tokens: The longest length to try. The audit stops sooner where the model or the memory ends.
+
+    >>> import torch
+    >>> report = audit(lambda tokens: torch.ones(tokens, tokens), max_tokens=64)
+    >>> report.quadratic, report.peak_bytes(1000)
+    (True, 4000000)
+    """
     if not callable(run):
         raise ValueError("audit needs a function that takes a length, such as `lambda tokens: model(…)`.")
-    passes, stop = climbed(lambda tokens: measure(lambda: run(tokens)), max_tokens)
+    passes, stop = measure_lengths(lambda tokens: measure(lambda: run(tokens)), max_tokens)
     *_, last = passes.values()
     events = last._events
     blocks = growth.of_blocks(list(passes), [measured._events for measured in passes.values()])
@@ -81,6 +109,11 @@ def audit(run: Callable[[int], object], *, max_tokens: int = 1024) -> Audit:
     blamed = _growing(events[:worst], blocks)
     inside = events[blamed[0]].inside if blamed else ()
     cautions = [stop] if stop else []
+    if last._fast_path_off:
+        cautions.append(
+            "The fast path is switched off in this process, so this holds only for a program that also calls "
+            "torch.backends.mha.set_fastpath_enabled(False)."
+        )
     if last._modes:
         cautions.append(
             f"nn.MultiheadAttention ran with {listed(sorted(last._modes))}, which hides its fast path. "

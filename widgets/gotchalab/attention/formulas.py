@@ -28,16 +28,26 @@ def peak_bytes(
     dtype: object = "float32",
     masked: bool = True,
 ) -> int:
-    """The most that the call holds at once, beyond its weights and input.
+    """Compute the most bytes that one self-attention call holds on a CPU, beyond its weights and input.
 
-    `path` is "fast" for `nn.MultiheadAttention`'s fast path, or "sdpa" for the same weights through
-    `scaled_dot_product_attention`. `masked` means a bool padding mask.
+    Args:
+        path: "fast" for `nn.MultiheadAttention`'s fast path, or "sdpa" for the same weights through
+            `scaled_dot_product_attention`.
+        tokens: The length of each input.
+        heads: The number of attention heads.
+        width: The numbers that describe a token. The heads share them out.
+        batch: The number of inputs.
+        dtype: float16, bfloat16, float32 or float64, as a name or as the dtype itself.
+        masked: Whether the call has a bool padding mask.
+
+    >>> [peak_bytes(path, tokens=4096, heads=16, width=1024) // 2**20 for path in ("fast", "sdpa")]
+    [2096, 80]
     """
     chosen = str(path).strip().lower()
     if chosen not in PATHS:
         raise ValueError(f"There is no path called {path!r}: choose 'fast' or 'sdpa'.")
-    tokens, heads = whole("tokens", tokens), whole("heads", heads)
-    width, batch = whole("width", width), whole("batch", batch)
+    tokens, heads = integer("tokens", tokens), integer("heads", heads)
+    width, batch = integer("width", width), integer("batch", batch)
     if width % heads:
         raise ValueError(
             f"{heads} heads cannot share a width of {width}: make the width a multiple of heads."
@@ -73,7 +83,8 @@ def longest(bytes_at: Callable[[int], float], budget: float) -> int:
     return bisect_right(range(1, LONGEST + 1), budget, key=bytes_at)
 
 
-def whole(name: str, value: object, least: int = 1) -> int:
+def integer(name: str, value: object, least: int = 1) -> int:
+    """Return `value` as an int, or raise a ValueError that calls it `name`."""
     number = int(value) if isinstance(value, float) and value.is_integer() else value
     if isinstance(number, bool) or not isinstance(number, Integral) or int(number) < least:
         raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}.")

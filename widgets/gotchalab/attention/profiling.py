@@ -23,7 +23,7 @@ _MAKERS = {
 
 
 class Event(NamedTuple):
-    """`change` is in bytes, and negative for a free. An allocation and its free have the same `block`."""
+    """An allocation of `change` bytes, or a free if that is negative. The two have the same `block`."""
 
     change: int
     block: int
@@ -36,7 +36,12 @@ class UnmeasurableError(ValueError):
 
 @dataclass(frozen=True)
 class Measurement:
-    """`peak_bytes` counts what the call allocated, not what was there before it."""
+    """The memory that one call took.
+
+    Attributes:
+        peak_bytes: The most that it held at once. What was there before the call does not count.
+        device: Where that memory was, such as "cpu" or "cuda:0".
+    """
 
     peak_bytes: int
     device: str
@@ -44,19 +49,31 @@ class Measurement:
     _operators: frozenset[str] = field(repr=False)
     _reasons: tuple[str, ...] = field(repr=False)
     _modes: frozenset[str] = field(repr=False)
+    _fast_path_off: bool = field(repr=False)
 
     def __repr__(self) -> str:
         if not self.peak_bytes:
             return "Peak: 0 bytes. Only tensors count, and the call made none."
-        return f"Peak: {format_bytes(self.peak_bytes)} ({self.peak_bytes:,} bytes), measured on {self.device}"
+        words = (
+            f"Peak: {format_bytes(self.peak_bytes)} ({self.peak_bytes:,} bytes), measured on {self.device}"
+        )
+        return f"{words}, with the fast path switched off" if self._fast_path_off else words
 
 
 def measure(fn: Callable[[], object]) -> Measurement:
-    """Call `fn()` once, and find the most tensor memory that it held at any moment."""
+    """Call `fn()` once, and find the most tensor memory that it held at any moment.
+
+    Args:
+        fn: A function that takes no arguments, and works on the CPU or on CUDA.
+
+    >>> import torch
+    >>> measure(lambda: torch.zeros(1000)).peak_bytes
+    4000
+    """
     if not callable(fn):
         raise ValueError("measure needs a function to call, such as `lambda: model(x)`, not its result.")
     if not importlib.util.find_spec("torch"):
-        raise UnmeasurableError("Measuring needs PyTorch, which is not installed here.")
+        raise UnmeasurableError("Measuring needs PyTorch, which is not installed: run `pip install torch`.")
     os.environ.setdefault("KINETO_LOG_LEVEL", "6")  # or the profiler logs into the learner's cell
     import torch
 
@@ -82,7 +99,15 @@ def measure(fn: Callable[[], object]) -> Measurement:
     _refuse_other_devices(result, timelines, operators)
     device = max(timelines, key=lambda name: (name != "cpu", peak(timelines[name])), default="cpu")
     events = tuple(timelines.get(device, ()))
-    return Measurement(peak(events), device, events, operators, tuple(seen.reasons), frozenset(seen.modes))
+    return Measurement(
+        peak(events),
+        device,
+        events,
+        operators,
+        tuple(seen.reasons),
+        frozenset(seen.modes),
+        seen.fast_path_off,
+    )
 
 
 def peak(events: Sequence[Event]) -> int:
@@ -90,7 +115,7 @@ def peak(events: Sequence[Event]) -> int:
 
 
 def _timelines(trace: list[dict[str, Any]]) -> dict[str, list[Event]]:
-    """By device. Frees of memory from before the call are left out."""
+    """Each device's allocations and frees, in order. Frees of memory from before the call are left out."""
     spans = (entry for entry in trace if entry.get("cat") in ("cpu_op", "user_annotation"))
     changes = (entry for entry in trace if entry.get("name") == "[memory]")
     timelines: dict[str, list[Event]] = {}
@@ -118,7 +143,7 @@ def _timelines(trace: list[dict[str, Any]]) -> dict[str, list[Event]]:
 def _refuse_other_devices(
     result: object, timelines: dict[str, list[Event]], operators: frozenset[str]
 ) -> None:
-    """Their allocators tell the profiler little or nothing, which would look like a peak near zero."""
+    """Refuse devices such as MPS, which tell the profiler so little that their peak would look near zero."""
     others = set(_devices(result)) - set(_DEVICE_TYPES.values())
     made = (event.inside for events in timelines.values() for event in events if event.change > _SCALAR_BYTES)
     unseen = operators & _MAKERS and not any(_MAKERS.intersection(inside) for inside in made)

@@ -9,10 +9,10 @@ _SWITCH = "torch.backends.mha.set_fastpath_enabled(False)"
 
 
 def remedy(blamed: Collection[str], operators: Collection[str]) -> str:
-    """`blamed` names the modules and operators that made the growing blocks; `operators` is all that ran."""
+    """Advise on the `blamed` modules and operators, which made the growing blocks. `operators` is all that ran."""
     softmax = any("softmax" in name and "log_softmax" not in name for name in blamed)
     if FAST_OPERATORS.intersection(blamed):
-        direct = " and pass need_weights=False" * ("MultiheadAttention.forward" in blamed)
+        direct = " and pass need_weights=False" if "MultiheadAttention.forward" in blamed else ""
         return f"This is the inference fast path. Call {_SWITCH}{direct}, or port the call to {_SDPA_NAME}."
     if MATH_OPERATOR in blamed:
         return (

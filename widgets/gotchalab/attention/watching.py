@@ -16,11 +16,12 @@ class Seen:
 
     reasons: list[str] = field(default_factory=list)  # in torch's own words
     modes: set[str] = field(default_factory=set)  # what would differ at inference
+    fast_path_off: bool = False
 
 
 @contextmanager
 def watching() -> Iterator[Seen]:
-    """Also gives the profiler a span for each `forward`, named after its class."""
+    """Note why the fast path is not taken, and give the profiler a span for each `forward`."""
     seen = Seen()
     spans: dict[FrameType, ExitStack] = {}
 
@@ -49,6 +50,7 @@ def _note(names: dict[str, Any], seen: Seen) -> None:
     module = names["self"]
     if not module.batch_first:  # then no mode would reach the fast path
         return
+    seen.fast_path_off |= not torch.backends.mha.get_fastpath_enabled()
     trainable = any(tensor.requires_grad for tensor in (names["query"], *module.parameters()))
     modes = {
         "training mode": module.training,

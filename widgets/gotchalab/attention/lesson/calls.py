@@ -42,7 +42,7 @@ def inference(
         return _with_fast_path(True, lambda: attention(x, x, x, key_padding_mask=padding, need_weights=False))
 
 
-def switched(setting: dict[str, str], *, tokens: int, heads: int, width: int) -> Measurement:
+def with_switches(setting: dict[str, str], *, tokens: int, heads: int, width: int) -> Measurement:
     """Measures `nn.MultiheadAttention` with one choice for each of the switchboard's switches."""
     batch_first = setting["batch_first"] == "True"
     with torch.random.fork_rng(devices=[]), torch.set_grad_enabled(setting["gradients"] == "on"):

@@ -38,7 +38,7 @@ class Outcome(NamedTuple):
 
 
 def torch_is_loaded() -> bool:
-    """Pages never load it. In a notebook, the lesson's own cells do."""
+    """Whether to measure afresh. Pages never load torch. In a notebook, the lesson's own cells do."""
     return sys.modules.get("torch") is not None
 
 
@@ -88,7 +88,7 @@ def measured_timeline(path: str) -> list[Event]:
 def measured_outcome(setting: dict[str, str]) -> Outcome:
     from gotchalab.attention.lesson import calls
 
-    measured = calls.switched(setting, **BOARD)
+    measured = calls.with_switches(setting, **BOARD)
     signs = {
         "fast": remedies.FAST_OPERATORS,
         "math": {remedies.MATH_OPERATOR},

@@ -22,7 +22,7 @@ def predicted(path: str, tokens: float) -> int:
     )
 
 
-def swept(lengths: Sequence[int], on_length: Callable[[int], object]) -> Sweep:
+def measure_both(lengths: Sequence[int], on_length: Callable[[int], object]) -> Sweep:
     sweep = Sweep({}, [])
     for tokens in lengths:
         on_length(tokens)

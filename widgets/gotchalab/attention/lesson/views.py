@@ -5,7 +5,7 @@ from IPython.display import clear_output, display
 
 from gotchalab.attention import formulas
 from gotchalab.attention.lesson import recordings, sweeping
-from gotchalab.attention.lesson.picture import board, incident, inside, points, rising, tiled, whole
+from gotchalab.attention.lesson.picture import board, incident, inside, points, rising, textbook, tiled
 from gotchalab.attention.profiling import peak
 from gotchalab.player import Explorer, Player
 from gotchalab.scene import Story
@@ -13,15 +13,18 @@ from gotchalab.words import format_bytes
 
 
 def six_tokens() -> Player:
-    return Player(whole.story(), tiled.story(), title="Attention on six tokens")
+    return Player(textbook.story(), tiled.story(), title="Attention on six tokens")
 
 
 def growth() -> Explorer:
     reported = incident.story()
-    first = rising.Call(recordings.HEADS, recordings.WIDTH, 1, "float32", masked=True)
+    first = rising.AttentionCall(recordings.HEADS, recordings.WIDTH, 1, "float32", masked=True)
 
     def build(heads: int, budget: int, masked: bool, width: int, batch: int, dtype: str) -> list[Story]:
-        return [rising.story(rising.Call(heads, width, batch, dtype, masked), budget, first), reported]
+        return [
+            rising.story(rising.AttentionCall(heads, width, batch, dtype, masked), budget, first),
+            reported,
+        ]
 
     budgets = {f"{size} GiB": size * 2**30 for size in (1, 2, 4, 8, 16, 24, 80)}
     return Explorer(
@@ -41,10 +44,14 @@ def growth() -> Explorer:
 
 
 def sweep(*tokens: int) -> Player:
-    """Measure both paths at these lengths, and plot them with the formula and the recording."""
+    """Measure both paths at these lengths, and plot them with the formula and the recording.
+
+    Args:
+        *tokens: The lengths. Any that would not fit in free memory is skipped, and all are without torch.
+    """
     if len(tokens) > sweeping.MOST_LENGTHS:
         raise ValueError(f"That is {len(tokens)} lengths: give at most {sweeping.MOST_LENGTHS}.")
-    lengths = sorted({formulas.whole("Each length", length) for length in tokens})
+    lengths = sorted({formulas.integer("Each length", length) for length in tokens})
     own = sweeping.Sweep({}, [])
     if lengths and recordings.torch_is_loaded():
         bar = ipywidgets.IntProgress(max=len(lengths), style={"description_width": "10em"})
@@ -54,7 +61,7 @@ def sweep(*tokens: int) -> Player:
             bar.value, bar.description = lengths.index(length), f"{length:,} tokens"
 
         try:
-            own = sweeping.swept(lengths, announce)
+            own = sweeping.measure_both(lengths, announce)
         finally:
             clear_output()
     return Player(points.story(own))
@@ -68,7 +75,8 @@ def one_call() -> Player:
         differs = any(peak(own[path]) != peak(timelines[path]) for path in own)
         timelines = own
         origin = f"Measured here with {recordings.here()}"
-        origin += f". It differs from the recording with {recordings.made_with()}" * differs
+        if differs:
+            origin += f". It differs from the recording with {recordings.made_with()}"
     return Player(*inside.stories(timelines, origin), title="Inside one call")
 
 
@@ -92,7 +100,7 @@ def switchboard() -> Player:
 
 
 def poster() -> Story:
-    return whole.story()
+    return textbook.story()
 
 
 def _board(setting: dict[str, str]) -> Story:

@@ -1,28 +1,72 @@
 """Exercises 1 and 2: the bytes of a score matrix, and the longest input that fits."""
 
+import math
 from collections.abc import Callable
 from random import Random
 
 from gotchalab.attention import formulas
 from gotchalab.practice import Exercise, Mistake, expect
-from gotchalab.practice.source import edited
+from gotchalab.practice.source import source_of
 
-_BYTES = """\
-def score_bytes(batch, heads, tokens, width, bytes_per_number):
+
+def _bytes_of_output(batch: int, heads: int, tokens: int, width: int, bytes_per_number: int) -> int:
     return batch * tokens * width * bytes_per_number
-"""
-_LONGEST = """\
-def longest(budget, heads, bytes_per_number):
+
+
+def _bytes_of_scores(batch: int, heads: int, tokens: int, width: int, bytes_per_number: int) -> int:
+    return batch * heads * tokens**2 * bytes_per_number
+
+
+def _one_head(batch: int, heads: int, tokens: int, width: int, bytes_per_number: int) -> int:
+    return batch * tokens**2 * bytes_per_number
+
+
+def _one_input(batch: int, heads: int, tokens: int, width: int, bytes_per_number: int) -> int:
+    return heads * tokens**2 * bytes_per_number
+
+
+def _scores_counted(batch: int, heads: int, tokens: int, width: int, bytes_per_number: int) -> int:
+    return batch * heads * tokens**2
+
+
+def _width_kept(batch: int, heads: int, tokens: int, width: int, bytes_per_number: int) -> int:
+    return batch * heads * tokens**2 * width * bytes_per_number
+
+
+def _row_of_width(batch: int, heads: int, tokens: int, width: int, bytes_per_number: int) -> int:
+    return batch * heads * tokens * width * bytes_per_number
+
+
+def _caret_for_power(batch: int, heads: int, tokens: int, width: int, bytes_per_number: int) -> int:
+    return batch * heads * tokens ^ 2 * bytes_per_number
+
+
+def _one_row(budget: int, heads: int, bytes_per_number: int) -> int:
     return budget // (heads * bytes_per_number)
-"""
 
 
-def _bytes_as(product: str) -> str:
-    return edited(_BYTES, "batch * tokens * width * bytes_per_number", product)
+def _root_rounded_down(budget: int, heads: int, bytes_per_number: int) -> int:
+    return math.isqrt(budget // (2 * heads * bytes_per_number))
 
 
-def _longest_as(expression: str) -> str:
-    return "import math\n\n\n" + edited(_LONGEST, "budget // (heads * bytes_per_number)", expression)
+def _one_matrix(budget: int, heads: int, bytes_per_number: int) -> int:
+    return math.isqrt(budget // (heads * bytes_per_number))
+
+
+def _no_root(budget: int, heads: int, bytes_per_number: int) -> int:
+    return budget // (2 * heads * bytes_per_number)
+
+
+def _root_rounded(budget: int, heads: int, bytes_per_number: int) -> int:
+    return round(math.sqrt(budget / (2 * heads * bytes_per_number)))
+
+
+def _root_as_float(budget: int, heads: int, bytes_per_number: int) -> float:
+    return math.sqrt(budget / (2 * heads * bytes_per_number))
+
+
+def _halved_after_the_root(budget: int, heads: int, bytes_per_number: int) -> int:
+    return math.isqrt(budget // (heads * bytes_per_number)) // 2
 
 
 def _judge_bytes(
@@ -52,8 +96,8 @@ score_bytes = Exercise(
     key="attention/score-bytes",
     goal="It should return the bytes of `scores`, for all the heads and the whole batch.",
     title="The bytes of a score matrix",
-    stub=_BYTES,
-    solution=_bytes_as("batch * heads * tokens**2 * bytes_per_number"),
+    stub=source_of(_bytes_of_output, "score_bytes"),
+    solution=source_of(_bytes_of_scores, "score_bytes"),
     judge=_judge_bytes,
     examples=[(1, 2, 3, 8, 4), (1, 16, 4096, 1024, 4)],
     generate=_shape,
@@ -66,24 +110,24 @@ score_bytes = Exercise(
         "One argument is not needed. A score is one number, however many the query and key had.",
     ],
     mistakes=[
+        Mistake(source_of(_one_head, "score_bytes"), "That is one head. Each has its own matrix."),
         Mistake(
-            _bytes_as("batch * tokens**2 * bytes_per_number"), "That is one head. Each has its own matrix."
-        ),
-        Mistake(
-            _bytes_as("heads * tokens**2 * bytes_per_number"),
+            source_of(_one_input, "score_bytes"),
             "That is one input. Each in the batch has its own.",
         ),
-        Mistake(_bytes_as("batch * heads * tokens**2"), "That counts the scores. Each takes several bytes."),
         Mistake(
-            _bytes_as("batch * heads * tokens**2 * width * bytes_per_number"),
+            source_of(_scores_counted, "score_bytes"), "That counts the scores. Each takes several bytes."
+        ),
+        Mistake(
+            source_of(_width_kept, "score_bytes"),
             "The width is summed away: a query times a key is one number.",
         ),
         Mistake(
-            _bytes_as("batch * heads * tokens * width * bytes_per_number"),
+            source_of(_row_of_width, "score_bytes"),
             "A row has a score for each token, not for each number of the width.",
         ),
         Mistake(
-            _bytes_as("batch * heads * tokens ^ 2 * bytes_per_number"),
+            source_of(_caret_for_power, "score_bytes"),
             "In Python, `^` is not a power. Write `**`.",
         ),
     ],
@@ -93,8 +137,8 @@ score_bytes = Exercise(
 longest = Exercise(
     key="attention/longest",
     title="The longest input that fits",
-    stub=_LONGEST,
-    solution=_longest_as("math.isqrt(budget // (2 * heads * bytes_per_number))"),
+    stub=source_of(_one_row, "longest"),
+    solution=source_of(_root_rounded_down, "longest"),
     judge=_judge_longest,
     examples=[(400, 2, 4), (2**33, 16, 4)],
     generate=_budget,
@@ -106,23 +150,23 @@ longest = Exercise(
     ],
     mistakes=[
         Mistake(
-            _longest_as("math.isqrt(budget // (heads * bytes_per_number))"),
+            source_of(_one_matrix, "longest"),
             "That leaves room for one matrix only.",
         ),
         Mistake(
-            _longest_as("budget // (2 * heads * bytes_per_number)"),
+            source_of(_no_root, "longest"),
             "That is `tokens**2`. Take its square root.",
         ),
         Mistake(
-            _longest_as("round(math.sqrt(budget / (2 * heads * bytes_per_number)))"),
+            source_of(_root_rounded, "longest"),
             "Rounding to the nearest can go up, and then it does not fit. Round down.",
         ),
         Mistake(
-            _longest_as("math.sqrt(budget / (2 * heads * bytes_per_number))"),
+            source_of(_root_as_float, "longest"),
             "There is no such thing as part of a token. Round down to a whole number.",
         ),
         Mistake(
-            _longest_as("math.isqrt(budget // (heads * bytes_per_number)) // 2"),
+            source_of(_halved_after_the_root, "longest"),
             "Half the tokens take a quarter of the memory. Halve the budget, before the square root.",
         ),
     ],

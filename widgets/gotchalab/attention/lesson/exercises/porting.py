@@ -5,31 +5,15 @@ from functools import cache
 from random import Random
 from typing import Any
 
+from gotchalab.attention.lesson.exercises import ports
 from gotchalab.attention.profiling import measure
 from gotchalab.practice import Exercise, Miss, Mistake
-from gotchalab.practice.source import edited
+from gotchalab.practice.source import source_of
 from gotchalab.words import code
 
-_STUB = """\
-def attend(attention, x, padding):
-    from torch.nn import functional
-
-    batch, tokens, width = x.shape
-    qkv = functional.linear(x, attention.in_proj_weight, attention.in_proj_bias)
-    qkv = qkv.view(batch, tokens, 3, attention.num_heads, -1)
-    q, k, v = qkv.permute(2, 0, 3, 1, 4)  # each: batch, heads, tokens, size
-    mask = None
-    mixed = functional.scaled_dot_product_attention(q, k, v, attn_mask=mask)
-    return attention.out_proj(mixed.transpose(1, 2).reshape(batch, tokens, width))
-"""
-_SDPA = "functional.scaled_dot_product_attention(q, k, v, attn_mask=mask)"
 _HEADS, _WIDTH = 2, 8
 # SDPA's tile has stopped growing by the shorter one.
 _SHORT, _LONG = 768, 1536
-
-
-def _masked(mask: str) -> str:
-    return edited(_STUB, "mask = None", f"mask = {mask}")
 
 
 def _inputs(lengths: list[int]) -> tuple[Any, Any, Any]:
@@ -95,8 +79,8 @@ def _describe(lengths: list[int]) -> str:
 port_to_sdpa = Exercise(
     key="attention/port-to-sdpa",
     title="Port the call to SDPA",
-    stub=_STUB,
-    solution=_masked("~padding[:, None, None, :]"),
+    stub=source_of(ports.unmasked, "attend"),
+    solution=source_of(ports.keys_masked, "attend"),
     judge=_judge,
     examples=[([2, 1],), ([_LONG, 1000, 1200, 1400],)],
     generate=_lengths,
@@ -111,37 +95,39 @@ port_to_sdpa = Exercise(
     ],
     mistakes=[
         Mistake(
-            _masked("padding[:, None, None, :]"),
+            source_of(ports.inverted, "attend"),
             "The mask is inverted. In `key_padding_mask`, True means “ignore”; SDPA reads True as “take part”.",
         ),
         Mistake(
-            _masked("padding[:, None, None, :].float()"),
+            source_of(ports.inverted_as_float, "attend"),
             "A float mask is added to the scores. So `.float()` gives the padding a bonus of 1, and hides nothing.",
         ),
         Mistake(
-            _masked("(~padding)[:, None, None, :].float()"),
+            source_of(ports.as_float, "attend"),
             "A float mask is added to the scores, so 1 and 0 hide nothing. Leave it as a bool mask.",
         ),
         Mistake(
-            _masked("padding"), "SDPA's mask differs from `padding` in its shape, and in what True means."
+            source_of(ports.passed_through, "attend"),
+            "SDPA's mask differs from `padding` in its shape, and in what True means.",
         ),
         Mistake(
-            _masked("~padding[:, None, :]"),
+            source_of(ports.three_dimensions, "attend"),
             "With three dimensions, the batch lines up with the heads. Use four.",
         ),
-        Mistake(_masked("~padding"), "SDPA reads a 2-D mask as `queries, keys`. Give it four dimensions."),
         Mistake(
-            _masked("~padding[:, None, :, None]"),
+            source_of(ports.two_dimensions, "attend"),
+            "SDPA reads a 2-D mask as `queries, keys`. Give it four dimensions.",
+        ),
+        Mistake(
+            source_of(ports.queries_masked, "attend"),
             "That hides the padding's queries. It is their keys that must be hidden: the last dimension.",
         ),
         Mistake(
-            _masked("~padding[:, None, None, :].expand(-1, -1, tokens, -1)"),
+            source_of(ports.expanded, "attend"),
             "Your mask has an entry for every pair of tokens, so it is a matrix itself. Leave that dimension at 1.",
         ),
         Mistake(
-            edited(
-                _masked("None"), _SDPA, "None\n    return attention(x, x, x, padding, need_weights=False)[0]"
-            ),
+            source_of(ports.module_called, "attend"),
             "That still builds the score matrix. Let `scaled_dot_product_attention` do the attending.",
         ),
     ],

@@ -35,9 +35,9 @@ def story(setting: dict[str, str], outcome: Outcome, origin: str, remark: str = 
         if outcome.reason
         else ""
     )
-    dense = "But the causal mask is tokens × tokens itself." * (
-        outcome.path == "flash" and setting["mask"] == "causal"
-    )
+    dense = ""
+    if outcome.path == "flash" and setting["mask"] == "causal":
+        dense = "But the causal mask is tokens × tokens itself."
     caption = " ".join(filter(None, [reason, _WHY[outcome.path], dense, remark]))
     frame = Frame(caption, [*_switches(setting), *_paths(outcome), *_peak(outcome)])
     return Story("Switchboard", [frame], _WIDTH, _HEIGHT, origin=origin, fold=_FOLD)

@@ -20,7 +20,7 @@ _ACTIVATION = recordings.WIDTH * recordings.TIMELINE_TOKENS * 4
 _ALLOCATORS = ("aten::empty", "aten::clone")
 
 
-class Contents(NamedTuple):
+class BlockLabel(NamedTuple):
     name: str
     words: str
     role: Role
@@ -53,7 +53,7 @@ def _frames(events: Sequence[Event], height: float, fast_peak: int) -> list[Fram
     totals = [sum(block.change for block in blocks) for blocks in held]
     frames = []
     for step, event in enumerate(events):
-        words = _contents(made[event.block]).words
+        words = _label(made[event.block]).words
         caption = f"Free {format_bytes(-event.change)}: {words}."
         if event.change > 0:
             caption = f"{code(_operator(event))} takes {format_bytes(event.change)} for {words}."
@@ -98,11 +98,11 @@ def _list(events: Sequence[Event], made: dict[int, Event], step: int, height: fl
     yield Box("list", 0, 26, _FOLD - 8, height - 32, "panel")
     yield Box("cursor", 3, 30 + pitch * step, _FOLD - 14, pitch, "plain", radius=4)
     for i, event in enumerate(events):
-        y, contents, takes = 30 + pitch * (i + 0.5), _contents(made[event.block]), event.change > 0
+        y, label, takes = 30 + pitch * (i + 0.5), _label(made[event.block]), event.change > 0
         amount = f"{'+' if takes else '−'}{format_bytes(abs(event.change))}"
-        what = clipped(_operator(event), 28) if takes else f"free: {contents.name}"
+        what = clipped(_operator(event), 28) if takes else f"free: {label.name}"
         yield Text(f"step{i}", 22, y, str(i + 1), "quiet", 12, anchor="end")
-        yield Text(f"amount{i}", 96, y, amount, contents.role, 12, bold=True, anchor="end")
+        yield Text(f"amount{i}", 96, y, amount, label.role, 12, bold=True, anchor="end")
         yield Text(f"what{i}", 106, y, what, "plain" if takes else "quiet", 12, mono=takes)
 
 
@@ -125,7 +125,7 @@ def _column(axes: Axes, step: int, blocks: Sequence[Event]) -> Iterator[Box]:
             top,
             right - left - 4,
             height,
-            _contents(block).role,
+            _label(block).role,
             "solid",
             1,
         )
@@ -138,7 +138,7 @@ def _labels(axes: Axes, step: int, blocks: Sequence[Event]) -> Iterator[Shape]:
     for block, box in zip(blocks, _column(axes, step, blocks), strict=True):
         y = min(box.y + box.height / 2, floor)
         floor = y - 14
-        yield Text(f"label{block.block}", x, y, _contents(block).name, _contents(block).role, 12)
+        yield Text(f"label{block.block}", x, y, _label(block).name, _label(block).role, 12)
     total = sum(block.change for block in blocks)
     yield Text("total", x, min(axes.at(0, total)[1] - 4, floor), format_bytes(total), size=12, bold=True)
 
@@ -149,21 +149,20 @@ def _operator(event: Event) -> str:
     return next(names, "empty").removeprefix("aten::").removeprefix("_scaled_dot_product_")
 
 
-def _contents(block: Event) -> Contents:
-    """Told from a block's size and maker, which are all that the profiler records."""
+def _label(block: Event) -> BlockLabel:
+    """What a block holds, told from its size and maker, which are all that the profiler records."""
     operator = _operator(block)
     if block.change == _MATRIX and "softmax" in operator:
-        return Contents("weights", "the weights, a second matrix", "danger")
+        return BlockLabel("weights", "the weights, a second matrix", "danger")
     if block.change == _MATRIX:
-        return Contents("scores", "the score matrix", "changed")
+        return BlockLabel("scores", "the score matrix", "changed")
     if block.change == 3 * _ACTIVATION:
-        return Contents(
-            "q, k, v", "the queries, keys and values" + ", split into heads" * ("qkv" in operator), "accent"
-        )
+        split = ", split into heads" if "qkv" in operator else ""
+        return BlockLabel("q, k, v", f"the queries, keys and values{split}", "accent")
     if block.change == _ACTIVATION and operator == "addmm":
-        return Contents("output", "the output", "good")
+        return BlockLabel("output", "the output", "good")
     if block.change == _ACTIVATION:
-        return Contents("results", "the heads’ results", "plain")
+        return BlockLabel("results", "the heads’ results", "plain")
     if "flash" in operator:
-        return Contents("tiles", "the tiles, one for each thread", "changed")
-    return Contents("other", "working space", "plain")
+        return BlockLabel("tiles", "the tiles, one for each thread", "changed")
+    return BlockLabel("other", "working space", "plain")

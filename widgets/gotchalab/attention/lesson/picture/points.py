@@ -24,7 +24,9 @@ def story(own: Sweep) -> Story:
     ]
     height = max(chart.ROW * len(rows) + 62, 270)
     axes = chart.axes(height, top, 1.06 * predicted("fast", top))
-    marks = [("line", "formula"), ("ring", "recorded"), *[("dot", "measured here")] * bool(own.peaks)]
+    marks = [("line", "formula"), ("ring", "recorded")]
+    if own.peaks:
+        marks.append(("dot", "measured here"))
     shapes: list[Shape] = [
         *chart.table(f"{recordings.HEADS} heads, width {recordings.WIDTH:,}, with a mask", "source", rows),
         *axes.grid(count_ticks(top), byte_ticks(axes.y_most), "tokens"),

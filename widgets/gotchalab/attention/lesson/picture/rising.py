@@ -16,7 +16,7 @@ _SIDE = 124  # of the largest square
 
 
 @dataclass(frozen=True)
-class Call:
+class AttentionCall:
     heads: int
     width: int
     batch: int
@@ -35,7 +35,7 @@ class Call:
         return self.batch * self.heads * tokens**2 * formulas.element_bytes(self.dtype)
 
 
-def story(call: Call, budget: int, first: Call) -> Story:
+def story(call: AttentionCall, budget: int, first: AttentionCall) -> Story:
     """The axes follow the call, so the `first` call's curve stays as a mark to compare with."""
     fits = {path: formulas.longest(partial(call.peak, path), budget) for path in formulas.PATHS}
     full = fits["fast"] + 1
@@ -89,7 +89,7 @@ def story(call: Call, budget: int, first: Call) -> Story:
     return Story("By formula", frames, chart.WIDTH, _HEIGHT, origin=origin, fold=chart.FOLD)
 
 
-def _squares(call: Call, tokens: int, side: float) -> Iterator[Shape]:
+def _squares(call: AttentionCall, tokens: int, side: float) -> Iterator[Shape]:
     stack = counted(call.heads, "head") + (f" × batch {call.batch}" if call.batch > 1 else "")
     yield Text("fast title", 4, 10, "MultiheadAttention’s fast path", "danger", bold=True)
     yield Text("shape", 4, 28, f"{stack} × {tokens:,} × {tokens:,}", "quiet", 12)

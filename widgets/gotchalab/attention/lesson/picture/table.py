@@ -69,8 +69,10 @@ def meter(score_count: int, weight_count: int = 0) -> list[Shape]:
     """On the same scale in both tabs: full with two whole matrices."""
     unit, y = (FOLD - 16) / (2 * len(EVERYONE) ** 2), HEIGHT - 24
     words = f"In memory now: {score_count} score{'s' * (score_count != 1)}"
+    if weight_count:
+        words += f" and {weight_count} weights"
     return [
-        Text("held", 4, y - 16, words + f" and {weight_count} weights" * bool(weight_count), bold=True),
+        Text("held", 4, y - 16, words, bold=True),
         Box("meter", 4, y, FOLD - 16, 16, "quiet", "band", 0),
         Box("meter scores", 4, y, unit * score_count, 16, "changed", "solid", 0),
         Box("meter weights", 4 + unit * score_count, y, unit * weight_count, 16, "danger", "solid", 0),

@@ -1,4 +1,4 @@
-"""Finding four lengths at which a model can safely be measured, by climbing from short to long."""
+"""Finding four lengths at which a model can safely be measured, by going from short to long."""
 
 from collections.abc import Callable
 from itertools import pairwise
@@ -13,12 +13,14 @@ _NEEDED = 4
 _SHORTEST = 4
 
 
-def climbed(measure_at: Callable[[int], Measurement], max_tokens: int) -> tuple[dict[int, Measurement], str]:
-    """The four longest passes, and a sentence if they end short of `max_tokens`."""
-    max_tokens = formulas.whole("max_tokens", max_tokens, least=3 * _SHORTEST)
+def measure_lengths(
+    measure_at: Callable[[int], Measurement], max_tokens: int
+) -> tuple[dict[int, Measurement], str]:
+    """Return the four longest passes that work, and a sentence if they end short of `max_tokens`."""
+    max_tokens = formulas.integer("max_tokens", max_tokens, least=3 * _SHORTEST)
     passes: dict[int, Measurement] = {}
     stop, failure = "", None
-    for tokens in _rungs(max_tokens):
+    for tokens in _schedule(max_tokens):
         if not _fits(tokens, passes):
             stop = f"A pass at {tokens:,} tokens might not fit in free memory, so it was not tried."
             break
@@ -43,14 +45,14 @@ def climbed(measure_at: Callable[[int], Measurement], max_tokens: int) -> tuple[
     return {tokens: passes[tokens] for tokens in lengths[-_NEEDED:]}, stop
 
 
-def _rungs(top: int) -> list[int]:
-    """For 1,024: 4, 6, 8, 12, … 512, 768 and 1,024."""
+def _schedule(top: int) -> list[int]:
+    """The lengths to try. For 1,024: 4, 6, 8, 12, … 512, 768 and 1,024."""
     lengths = {length >> halvings for length in (top, top * 3 // 4) for halvings in range(top.bit_length())}
     return sorted(length for length in lengths if length >= _SHORTEST)
 
 
 def _fits(tokens: int, passes: dict[int, Measurement]) -> bool:
-    """Supposing that all of the last peak grows with the square. A full GPU only raises an error."""
+    """Whether a pass would fit if all of the last peak grew with the square. A full GPU only raises an error."""
     if not passes:
         return True
     shorter, last = max(passes.items())
