@@ -1,6 +1,8 @@
 """What one object holds, read through its base types so that none of the user's code runs."""
 
+import builtins
 import inspect
+import sys
 import types
 from collections import OrderedDict, deque
 from itertools import islice
@@ -13,12 +15,15 @@ Kind = Literal[
 ]
 Attributes = dict[str, Any]
 
+_FROZENDICT = [builtins.frozendict] if sys.version_info >= (3, 15) else []  # type: ignore[attr-defined]
+FROZEN = (tuple, frozenset, *_FROZENDICT)
 _CONTAINERS: tuple[tuple[Any, Kind], ...] = (
     (list, "sequence"),
     (tuple, "sequence"),
     (deque, "sequence"),
     (OrderedDict, "mapping"),
     (dict, "mapping"),
+    *((cls, "mapping") for cls in _FROZENDICT),
     (set, "set"),
     (frozenset, "set"),
 )

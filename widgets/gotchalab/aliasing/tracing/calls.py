@@ -8,6 +8,7 @@ from typing import Any
 from gotchalab.aliasing.memory.contents import defaults
 from gotchalab.aliasing.memory.edits import edits
 from gotchalab.aliasing.memory.heap import Snapshot
+from gotchalab.aliasing.tracing.comprehensions import borrowed_names
 from gotchalab.aliasing.tracing.records import SCRIPT
 from gotchalab.aliasing.tracing.statements import Statement
 
@@ -27,6 +28,7 @@ class Call:
         )
         self.names: dict[str, Any] = {}
         self.running: Statement | None = None
+        self.has_raised = False  # on `line`, and no other line has run since
         self.line = 0
         self.passed: list[tuple[str, Any]] = []
         self._entry: Snapshot | None = None
@@ -37,7 +39,11 @@ class Call:
         """Refresh the names, and return them as they were."""
         assert self.frame is not None
         found = dict(self.frame.f_globals if self.is_script else self.frame.f_locals)
-        before, self.names = self.names, {name: value for name, value in found.items() if _is_shown(name)}
+        before, borrowed = self.names, borrowed_names(self.frame)
+        found = {name: value for name, value in found.items() if _is_shown(name) and name not in borrowed}
+        found |= {name: before[name] for name in borrowed if name in before}
+        # In the order of binding, which `f_locals` does not keep from Python 3.13 on.
+        self.names = {name: found[name] for name in before | found if name in found}
         return before
 
     def note_arguments(self, snapshot: Snapshot) -> None:

@@ -9,7 +9,7 @@ from itertools import islice, product
 from typing import Any
 
 from gotchalab.aliasing.memory.arrays import number_text, overlap
-from gotchalab.aliasing.memory.contents import Default, Inherited
+from gotchalab.aliasing.memory.contents import FROZEN, Default, Inherited
 from gotchalab.aliasing.memory.heap import Snapshot, State
 from gotchalab.aliasing.tracing.calls import Call
 from gotchalab.aliasing.tracing.records import FILENAME, Card, Entry, Scope
@@ -96,7 +96,7 @@ class Drawing:
             number=state.number,
             kind=state.kind,
             title=state.type_name,
-            mutable=not issubclass(type(state.subject), tuple | frozenset),
+            mutable=not issubclass(type(state.subject), FROZEN),
             checked=state.checked,
             entries=[],
             columns=0,

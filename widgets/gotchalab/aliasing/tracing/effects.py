@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Any
 
 from gotchalab.aliasing.memory import values
+from gotchalab.aliasing.memory.contents import FROZEN
 from gotchalab.aliasing.memory.edits import Edit, edits
 from gotchalab.aliasing.memory.heap import Snapshot, State
 from gotchalab.aliasing.tracing.calls import Call
@@ -133,7 +134,7 @@ class Effects:
             state.children[:_MOST_TOLD] if state.kind in ("sequence", "mapping", "instance") else ()
         ):
             held = self._after.states.get(id(child))
-            if held is None or issubclass(type(child), tuple | frozenset):
+            if held is None or issubclass(type(child), FROZEN):
                 continue
             if first_slots.setdefault(id(child), slot) != slot:
                 return [name + state.place(first_slots[id(child)]), name + state.place(slot)]

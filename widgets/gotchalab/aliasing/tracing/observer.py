@@ -2,7 +2,6 @@
 
 import ast
 import dis
-import inspect
 from collections import defaultdict
 from collections.abc import Callable
 from itertools import count
@@ -14,6 +13,7 @@ from gotchalab.aliasing.memory.contents import Reader
 from gotchalab.aliasing.memory.heap import Budget, Heap, Snapshot, State
 from gotchalab.aliasing.tracing.calls import Call
 from gotchalab.aliasing.tracing.cards import Drawing
+from gotchalab.aliasing.tracing.comprehensions import borrowed_names
 from gotchalab.aliasing.tracing.effects import Effects
 from gotchalab.aliasing.tracing.records import FILENAME, MOST_DEPTH, Card, Event, Step
 from gotchalab.aliasing.tracing.statements import Statements
@@ -21,7 +21,6 @@ from gotchalab.words import clipped
 
 _BUDGET = Budget(objects=1_000, items_each=10_000, items=100_000, array_bytes=16 * 2**20)
 _CALLS_SHOWN = 3
-_COMPREHENSIONS = ("<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>")
 _NOT_ERRORS = (StopIteration, StopAsyncIteration, GeneratorExit, SystemExit)
 
 
@@ -40,11 +39,12 @@ class Observer:
         self._sent: dict[int, Card] = {}
 
     def on_call(self, frame: FrameType, _event: str, _arg: Any) -> Any:
-        """For `sys.settrace`. Library code, class bodies and comprehensions are part of the line that runs them."""
+        """For `sys.settrace`: follows the script and its functions. All else is part of the line that runs it."""
         code = frame.f_code
-        if code.co_filename != FILENAME or code.co_name in _COMPREHENSIONS:
+        if code.co_filename != FILENAME:
             return None
-        if self._calls and not code.co_flags & inspect.CO_OPTIMIZED:
+        # Class bodies, comprehensions, annotations and type parameters can have frames too.
+        if self._calls and not self._statements.is_function(code):
             return None
         if len(self._calls) > MOST_DEPTH:
             self._stop("depth")
@@ -60,13 +60,13 @@ class Observer:
             call.watch(self._heap.latest)
 
         def on_event(frame: FrameType, event: str, arg: Any) -> Any:
-            if event == "line":
+            if event == "line" and not borrowed_names(frame):
                 self._on_line(call, frame.f_lineno)
             elif event == "return":
                 self._on_return(call, frame, arg)
             elif event == "exception" and not issubclass(arg[0], _NOT_ERRORS):
                 self._step("raise", text=describe(arg[1]))
-                call.running = None
+                call.running, call.has_raised = None, True
             return frame.f_trace
 
         on_event.call = call  # type: ignore[attr-defined]
@@ -82,6 +82,9 @@ class Observer:
         statement = self._statements.at(line)
         if call.running == statement and not statement.is_one_line_loop:
             return
+        if call.has_raised and statement.first == call.line:  # Python is tidying up after the line
+            return
+        call.has_raised = False
         if call.running:
             self._step("line", next_line=statement.first)
         call.running, call.line = None if isinstance(statement.node, ast.Try) else statement, statement.first

@@ -4,6 +4,7 @@ import ast
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from types import CodeType
 
 _BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
 
@@ -41,11 +42,14 @@ class Statements:
         self._lines = source.split("\n")
         self._by_line: dict[int, Statement] = {}
         self.methods: set[int] = set()  # the first lines of functions whose first parameter is the receiver
+        self._functions: set[tuple[str, int]] = set()  # each one's name and first line
         for node in ast.walk(ast.parse(source)):
             if isinstance(node, ast.stmt | ast.ExceptHandler):
                 statement = self._statement(node)
                 for line in range(statement.first, statement.last + 1):
                     self._by_line.setdefault(line, statement)
+            if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+                self._functions.add((node.name, self._statement(node).first))
             if isinstance(node, ast.ClassDef):
                 self.methods.update(
                     self._statement(member).first for member in node.body if _is_method(member)
@@ -53,6 +57,10 @@ class Statements:
 
     def at(self, line: int) -> Statement:
         return self._by_line.get(line) or Statement(line, line)
+
+    def is_function(self, code: CodeType) -> bool:
+        """Whether the program wrote this as a `def` or a `lambda`."""
+        return code.co_name == "<lambda>" or (code.co_name, code.co_firstlineno) in self._functions
 
     def _statement(self, node: ast.stmt | ast.ExceptHandler) -> Statement:
         first = min([node.lineno, *(decorator.lineno for decorator in getattr(node, "decorator_list", ()))])
