@@ -33,7 +33,7 @@ def watching() -> Iterator[Seen]:
         elif event == "return" and frame in spans:
             spans.pop(frame).close()
             if frame.f_code is torch.nn.MultiheadAttention.forward.__code__:
-                _note(frame.f_locals, seen)
+                _note(dict(frame.f_locals), seen)
 
     previous = sys.getprofile()
     sys.setprofile(on_event)

@@ -15,7 +15,7 @@ Kind = Literal[
 ]
 Attributes = dict[str, Any]
 
-_FROZENDICT = [builtins.frozendict] if sys.version_info >= (3, 15) else []  # type: ignore[attr-defined]
+_FROZENDICT = [vars(builtins)["frozendict"]] if sys.version_info >= (3, 15) else []
 FROZEN = (tuple, frozenset, *_FROZENDICT)
 _CONTAINERS: tuple[tuple[Any, Kind], ...] = (
     (list, "sequence"),

@@ -39,9 +39,8 @@ def _generate(random: Random, size: int) -> tuple[Config, list[str], int]:
     ]
     config: Any = random.randint(1, 4)
     for key in reversed(path):
-        config = {key: config} | random.choice(
-            [{}, {"tags": ["v1"]}, {"shape": (2, 3)}, {"log": {"every": 5}}]
-        )
+        others: list[Config] = [{}, {"tags": ["v1"]}, {"shape": (2, 3)}, {"log": {"every": 5}}]
+        config = {key: config} | random.choice(others)
     return config, path, random.randint(5, 9)
 
 
