@@ -14,8 +14,6 @@ dependencies:
   - numpy>=2,<3
   - psutil>=6
   - pytorch-cpu>=2.6,<3
-  - rapidfuzz>=3.9
-  - scipy>=1.13,<2
   - voila>=0.5.11,<0.6
   - pip
   - pip:

@@ -14,7 +14,6 @@ PENDING = [
     "aliasing",
     # -
     # -
-    "commits",
     "mps",
     # -
     "finetune", "signals", "strides", "scene", "player", "practice", "course",

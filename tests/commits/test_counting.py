@@ -5,12 +5,16 @@ from itertools import combinations, pairwise, permutations
 from pathlib import Path
 from random import Random
 
+import numpy
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from rapidfuzz.distance import Levenshtein
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import maximum_bipartite_matching
 
 from gotchalab import commits
-from gotchalab.commits import counting
+from gotchalab.commits import counting, scoring
 from gotchalab.commits.sweep import sweep
 
 CASES = Path(__file__).parent / "cases"
@@ -97,7 +101,7 @@ def test_a_long_count_shows_progress_and_survives_an_interrupt(monkeypatch, caps
         patch.setattr(counting, "_TURN", 0)
         with pytest.raises(commits.TooWide):
             commits.load(CASES / "hard/torchtitan-file-200.json").count(seconds=0.2)
-        patch.setattr(counting.Counter, "_check", lambda _: (_ for _ in ()).throw(KeyboardInterrupt))
+        patch.setattr(counting.OrderCounter, "_check", lambda _: (_ for _ in ()).throw(KeyboardInterrupt))
         with pytest.raises(KeyboardInterrupt):
             history.count()
     assert "Counting: 0 of at most" in capsys.readouterr().err
@@ -131,6 +135,24 @@ def test_scores_match_brute_force(history, random):
     score = history.score(order)
     assert (score.valid, score.edit_distance) == (tuple(order) in orders, None)
     assert (score.moves, score.violated_pairs) == (len(order) - len(most), violated)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_matching_agrees_with_scipy_and_edit_distance_with_rapidfuzz(seed):
+    random = Random(seed)
+    size, density = random.randint(1, 150), random.choice([0.01, 0.02, 0.05, 0.3])
+    pairs = numpy.random.default_rng(seed).random((size, size)) < density
+    rows = [sum(1 << int(column) for column in row.nonzero()[0]) for row in pairs]
+    assert scoring._largest_matching(rows) == (maximum_bipartite_matching(csr_array(pairs)) >= 0).sum()
+    order = list(range(size))
+    for _ in range(random.randint(0, size)):
+        order.insert(random.randrange(size), order.pop(random.randrange(size)))
+    distance = commits.History(range(size), []).score(order, range(size)).edit_distance
+    assert distance == Levenshtein.normalized_distance(order, range(size))
+
+
+def test_an_augmenting_path_may_be_longer_than_pythons_stack():
+    assert scoring._largest_matching([*(0b11 << n for n in range(5000)), 1 << 5000]) == 5001
 
 
 def test_edit_distance_prefers_an_invalid_order():

@@ -1,4 +1,7 @@
 import math
+import os
+import subprocess
+import sys
 from itertools import combinations
 from random import Random
 
@@ -73,6 +76,28 @@ def test_fifty_real_commits_never_overlap_and_seldom_cross(end):
     layout = layered(history)
     assert min(math.dist(a, b) for a, b in combinations(layout.places.values(), 2)) > 0.999
     assert layout.crossings < len(history.edges) / 2
+
+
+def test_the_stories_are_the_same_in_every_process():
+    script = """
+import json
+from gotchalab.commits.lesson import views
+from gotchalab.scene.story import packed
+puzzles = [views.build_an_order(), views.two_scores()]
+stories = [views.poster(), *views.squashed()._stories, *views.count_flow()._stories]
+stories += views.random_orders().player._stories
+for puzzle in puzzles:
+    (presets,) = puzzle._controls.values()
+    for presets.value in presets.options:
+        stories += puzzle._tour()
+print(json.dumps([packed(story) for story in stories]))
+"""
+    first, second = (
+        subprocess.check_output([sys.executable, "-c", script], env={**os.environ, "PYTHONHASHSEED": seed})
+        for seed in "12"
+    )
+    assert b"A real history" in first
+    assert first == second
 
 
 def test_a_biased_sampler_is_recognised_however_it_is_written():

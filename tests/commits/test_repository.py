@@ -5,6 +5,7 @@ from itertools import permutations
 import pytest
 
 from gotchalab import commits
+from test_layout import with_the_standard_library_alone
 
 
 def git(folder, *arguments, feed=None):
@@ -183,3 +184,18 @@ def test_a_task_leaks_nothing_and_its_key_scores_the_answer(odd, tmp_path):
     ):
         with pytest.raises(ValueError, match=words):
             history.export_task(folder, file)
+
+
+def test_the_whole_tool_needs_only_the_standard_library(odd, tmp_path):
+    script = f"""
+from gotchalab import commits
+history = commits.from_git({str(odd)!r})
+history.export_task({str(tmp_path / "task")!r}, key := {str(tmp_path / "key")!r})
+print(commits.load(key).measures().count, history.score(history.nodes[::-1]).moves)
+print(history.replay(history.sample()).same_tree)
+"""
+    assert with_the_standard_library_alone(script).split() == [
+        str(commits.from_git(odd).count()),
+        "5",
+        "True",
+    ]

@@ -91,7 +91,10 @@ def test_packages_that_are_missing_too_old_or_broken(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     for found in (software.packages(), pytorch.devices()):
         assert (found.state, "libgone.so" in found.words) == ("FAIL", True)
-    needs = {"gotchalab": ["absent>=1", "scipy", "other; extra == 'test'"], "scipy": ["numpy>=99", "scipy"]}
+    needs = {
+        "gotchalab": ["absent>=1", "pytest", "other; extra == 'test'"],
+        "pytest": ["numpy>=99", "pytest"],
+    }
     monkeypatch.setattr(metadata, "requires", needs.get)
     assert (
         software.packages().words == f"absent is missing and numpy {metadata.version('numpy')} is not >=99."

@@ -18,17 +18,22 @@ _TURN, _QUIET_SECONDS = 0.02, 2
 
 
 class TooWide(ValueError):  # noqa: N818 - the name is public
-    """Counting ran out of time or memory. The true count is certainly from `lower` to `upper`."""
+    """Counting ran out of time or memory.
+
+    Attributes:
+        lower: The true count is certainly at least this.
+        upper: And certainly at most this.
+    """
 
     lower: int
     upper: int
 
 
-class _Spent(Exception):  # noqa: N818
+class _OverBudgetError(Exception):
     pass
 
 
-class Counter:
+class OrderCounter:
     """Counts and samples any set of a graph's commits that is left when some have been placed."""
 
     def __init__(self, graph: Graph) -> None:
@@ -41,7 +46,7 @@ class Counter:
             return self._count(commits)
 
     def sample(self, random: Random, seconds: float) -> list[int]:
-        """Each next commit is picked in proportion to the orders that follow it, so every order is equally likely."""
+        """Return a uniform order: each next commit is picked in proportion to the orders that follow it."""
         graph = self._graph
         order = [0] * graph.everything.bit_count()
         tasks = [(graph.everything, list(range(len(order))))]  # commits, and the places that they are to fill
@@ -74,30 +79,30 @@ class Counter:
         if commits not in self._known:
             if len(self._known) > _MOST_REMEMBERED:
                 self._known.clear()
-            ways, knots = self._split(commits)
-            self._known[commits] = ways * math.prod(map(self._count_knot, knots))
+            ways, primes = self._split(commits)
+            self._known[commits] = ways * math.prod(map(self._count_prime, primes))
         return self._known[commits]
 
     def _split(self, commits: int) -> tuple[int, list[int]]:
-        """The parts that split no further, and the number of ways to merge their orders."""
-        graph, ways, knots, left = self._graph, 1, [], [commits]
+        """Return the number of ways to merge the parts' orders, and the prime parts: those that split no further."""
+        graph, ways, primes, left = self._graph, 1, [], [commits]
         while left:
             part = left.pop()
             if len(parts := graph.unrelated_parts(part)) > 1:
                 ways *= interleavings(map(int.bit_count, parts))
             elif graph.is_tree(part) or len(parts := graph.stages(part)) == 1:
-                knots.append(part)
+                primes.append(part)
                 continue
             left += [part for part in parts if part.bit_count() > 1]
-        return ways, knots
+        return ways, primes
 
-    def _count_knot(self, knot: int) -> int:
-        """One direction can be a hundred times quicker than the other, so the two take turns."""
+    def _count_prime(self, prime: int) -> int:
+        """Count a prime part. One direction can be a hundred times quicker than the other, so they take turns."""
         before, after = self._graph.before, self._graph.after
-        racers = [sweep(knot, before, after), sweep(knot, after, before)]
-        while knot not in self._known:
+        racers = [sweep(prime, before, after), sweep(prime, after, before)]
+        while prime not in self._known:
             if not racers:
-                raise _Spent("memory")
+                raise _OverBudgetError("memory")
             racer, turn_ends = racers.pop(0), time.monotonic() + _TURN
             try:
                 while next(racer) < _MOST_BYTES:
@@ -105,15 +110,15 @@ class Counter:
                         racers.append(racer)
                         break
             except StopIteration as finish:
-                self._known[knot] = finish.value
+                self._known[prime] = finish.value
             else:
                 self._check()
-        return self._known[knot]
+        return self._known[prime]
 
     def _check(self) -> None:
         now = time.monotonic()
         if now > self._deadline:
-            raise _Spent("time")
+            raise _OverBudgetError("time")
         if now > self._next_report:
             self._next_report = now + 1
             spent, budget = now - self._started, self._deadline - self._started
@@ -127,23 +132,23 @@ class Counter:
         self._deadline, self._next_report = self._started + seconds, self._started + _QUIET_SECONDS
         try:
             yield
-        except _Spent as spent:
+        except _OverBudgetError as spent:
             raise self._too_wide(commits, str(spent)) from None
         finally:
             if self._next_report > self._started + _QUIET_SECONDS:
                 print("\r" + " " * 40 + "\r", end="", file=sys.stderr, flush=True)
 
     def _too_wide(self, commits: int, lacking: str) -> TooWide:
-        ways, knots = self._split(commits)
+        ways, primes = self._split(commits)
         lower = upper = ways
-        for knot in knots:
+        for prime in primes:
             sides = (self._graph.before, self._graph.after)
-            lower *= self._known.get(knot) or max(_at_least(knot, side) for side in sides)
-            upper *= self._known.get(knot) or min(_at_most(knot, side) for side in sides)
-        longer = ", or allow more seconds" * (lacking == "time")
+            lower *= self._known.get(prime) or max(_at_least(prime, side) for side in sides)
+            upper *= self._known.get(prime) or min(_at_most(prime, side) for side in sides)
+        longer = ", or allow more seconds" if lacking == "time" else ""
         error = TooWide(
             f"This ran out of {lacking}: there are from {rounded(lower)} to {rounded(upper)} orders, and "
-            f"{max(map(int.bit_count, knots), default=0):,} commits are tangled, so take fewer commits{longer}."
+            f"{max(map(int.bit_count, primes), default=0):,} commits are tangled, so take fewer commits{longer}."
         )
         error.lower, error.upper = lower, upper
         return error

@@ -30,7 +30,7 @@ class Side:
 
 
 class Graph:
-    """Every edge must go from a lower number to a higher one."""
+    """A partial order on the numbers below `size`. Every edge must go from a lower number to a higher one."""
 
     def __init__(self, size: int, edges: Iterable[tuple[int, int]]) -> None:
         self.everything = (1 << size) - 1

@@ -11,7 +11,7 @@ from random import Random
 from typing import Any
 
 from gotchalab.commits import naming, scoring
-from gotchalab.commits.counting import Counter
+from gotchalab.commits.counting import OrderCounter
 from gotchalab.commits.graph import Graph, members
 from gotchalab.words import counted, rounded, scientific
 
@@ -20,7 +20,15 @@ MOST_COMMITS = 10_000  # what is known of each pair takes memory
 
 @dataclass(frozen=True)
 class Measures:
-    """In bits: `freedom` is log₂ L, `constraint` is log₂(n!/L), and `uncertainty` is H(G), if there was a corpus."""
+    """How free a history of n commits is.
+
+    Attributes:
+        count: L, the number of valid orders.
+        p_valid: L/n!, the chance that a shuffle is valid.
+        freedom: log₂ L, in bits.
+        constraint: log₂(n!/L), in bits.
+        uncertainty: H(G), in bits, or None if there was no corpus.
+    """
 
     count: int
     p_valid: Fraction
@@ -44,47 +52,83 @@ class Measures:
 
 
 class History:
-    """Each edge is (before, after). An order is valid if it respects every edge."""
+    """Commits, and which must come before which. An order is valid if it respects every edge.
+
+    Args:
+        nodes: The commits' names, at most 10,000.
+        edges: Pairs of those names, each `(before, after)`.
+
+    >>> history = History("ABCD", [("A", "B"), ("C", "D")])
+    >>> history.count()
+    6
+    >>> history.score("B A C D")
+    Not valid: 1 pair the wrong way round, and 1 commit to move.
+    """
 
     def __init__(self, nodes: Iterable[Hashable], edges: Iterable[Iterable[Hashable]]) -> None:
         self._nodes, self._edges = _checked(nodes, edges)
         self._numbered = _in_a_valid_order(self._nodes, self._edges)
         self._number = {node: i for i, node in enumerate(self._numbered)}
         self._graph = Graph(len(self._nodes), ((self._number[a], self._number[b]) for a, b in self._edges))
-        self._counter = Counter(self._graph)
+        self._counter = OrderCounter(self._graph)
         self._real_order: tuple[Any, ...] | None = None
         self._remark = ""
 
     @property
     def nodes(self) -> tuple[Any, ...]:
+        """The commits, in the order in which they were given."""
         return self._nodes
 
     @property
     def edges(self) -> tuple[tuple[Any, Any], ...]:
+        """The `(before, after)` pairs."""
         return self._edges
 
     def count(self, *, seconds: float = 20) -> int:
-        """The exact number of valid orders. Raises TooWide past `seconds`, or past about 500 MB."""
+        """Return the exact number of valid orders.
+
+        Args:
+            seconds: Past this time, or past about 500 MB, it raises `TooWide`, which holds bounds.
+        """
         return self._counter.count(self._graph.everything, seconds)
 
     def sample(self, seed: int | None = 0, *, seconds: float = 60) -> list[Any]:
-        """One valid order. Each is equally likely."""
+        """Return one valid order. Each is equally likely.
+
+        Args:
+            seed: The same seed gives the same order. None gives a new one each time.
+            seconds: Past this time it raises `TooWide`.
+        """
         return [self._numbered[i] for i in self._counter.sample(Random(seed), seconds)]
 
     def score(self, order: naming.Order, reference: naming.Order | None = None) -> scoring.Score:
-        """An order is a list, or text as it was pasted. Hashes may be short."""
+        """Say how far an order is from being valid, and from a reference.
+
+        Args:
+            order: Every commit once, as a list or as pasted text. Hashes may be short.
+            reference: The order to measure edit distance from. By default the real one, if that is known.
+        """
         reference = self._real_order if reference is None else reference
         wanted = None if reference is None else self._numbers(reference, "reference")
         return scoring.score(self._graph, self._numbers(order), wanted)
 
     def last(self, count: int) -> "History":
-        """The newest `count` commits, with the edges among them."""
+        """Return the history of the newest commits, with the edges among them.
+
+        Args:
+            count: How many commits to keep.
+        """
         if not isinstance(count, int) or count < 1:
             raise ValueError(f"count must be a whole number of at least 1, not {count!r}.")
         return self._window(max(len(self._nodes) - count, 0), len(self._nodes))
 
     def measures(self, corpus: "History | None" = None, *, seconds: float = 20) -> Measures:
-        """H(G) is this history's freedom, less the mean of the `corpus`'s windows of the same size."""
+        """Measure how free this history is.
+
+        Args:
+            corpus: A longer history. H(G) is this one's freedom, less the mean of its windows of the same size.
+            seconds: The time allowed for each count.
+        """
         size, count, uncertainty = len(self._nodes), self.count(seconds=seconds), None
         if corpus is not None:
             if not isinstance(corpus, History) or not 0 < size <= len(corpus.nodes) // 2:
@@ -135,7 +179,7 @@ def _checked(
 
 
 def _in_a_valid_order(nodes: tuple[Any, ...], edges: tuple[tuple[Any, Any], ...]) -> tuple[Any, ...]:
-    """Their own order if that is valid, so that a window is a stretch of the history as it was given."""
+    """Sort the nodes, keeping their order if it is valid, so that a window is a stretch of the history as given."""
     place = {node: i for i, node in enumerate(nodes)}
     if all(place[before] < place[after] for before, after in edges):
         return nodes

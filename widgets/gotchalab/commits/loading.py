@@ -14,11 +14,20 @@ _MOST_BYTES = 20 * 2**20
 _EARLIER = re.compile(r"before|from|parents?|source|src|first|earlier|predecessor|needs|requires|depends on")
 _LATER = re.compile(r"after|to|child|children|target|dst|second|later|successor")
 _NEUTRAL = re.compile(r"\b(?:commit|node|task|id|hash|sha|name)\b")
-Row = tuple[int, list[str]]  # with its line number
+NumberedRow = tuple[int, list[str]]  # with its line number
 
 
 def load(path: str | Path) -> History:
-    """JSON has `nodes` and `edges`. In a CSV, a row is `before, after`, or one commit that has no edge."""
+    """Read a history, or a task's answer key, from a file.
+
+    Args:
+        path: JSON with `nodes` and `edges`, or a CSV in which a row is `before, after` or one commit with no edge.
+
+    >>> from pathlib import Path
+    >>> _ = Path("edges.csv").write_text("before,after\\nA,B\\nA,C")
+    >>> load("edges.csv").count()
+    2
+    """
     path = Path(path).expanduser()
     try:
         if path.stat().st_size > _MOST_BYTES:
@@ -71,18 +80,18 @@ def _from_csv(text: str) -> History:
     return History(nodes, edges)
 
 
-def _rows(lines: list[str], separator: str) -> list[Row]:
+def _rows(lines: list[str], separator: str) -> list[NumberedRow]:
     """Without empty rows, comments, code fences, or the line with which a spreadsheet names its separator."""
     table = enumerate(csv.reader(lines, delimiter=separator, skipinitialspace=True), 1)
     rows = ((number, [cell.strip() for cell in cells]) for number, cells in table)
     return [row for row in rows if any(row[1]) and not row[1][0].lower().startswith(("# ", "sep=", "```"))]
 
 
-def _filled(rows: list[Row]) -> list[Row]:
+def _filled(rows: list[NumberedRow]) -> list[NumberedRow]:
     return [(number, list(filter(None, cells))) for number, cells in rows if any(cells)]
 
 
-def _below_header(table: list[Row]) -> list[Row]:
+def _below_header(table: list[NumberedRow]) -> list[NumberedRow]:
     """A header's words say which two columns to take. Whatever stands above it is a title."""
     rows = _filled(table)
     for i, (_, header) in enumerate(table[:20]):
@@ -112,11 +121,11 @@ def _columns(header: list[str]) -> tuple[int, int] | None:
     return None
 
 
-def _uses(rows: list[Row], cells: list[str]) -> bool:
+def _uses(rows: list[NumberedRow], cells: list[str]) -> bool:
     return any(set(row) & set(cells) and row != cells for _, row in rows)
 
 
-def _is_unlike(first: list[str], rest: list[Row]) -> bool:
+def _is_unlike(first: list[str], rest: list[NumberedRow]) -> bool:
     """Words that no other line uses, above names that are not words."""
 
     def is_wordy(cell: str) -> bool:

@@ -9,7 +9,14 @@ from gotchalab.words import counted
 
 @dataclass(frozen=True)
 class Score:
-    """`moves` is the fewest commits to move. `violated_pairs` counts indirect dependencies too."""
+    """How far an order is from being valid, and from the reference.
+
+    Attributes:
+        valid: Whether it respects every edge.
+        moves: The fewest commits to move to make it valid.
+        violated_pairs: The pairs that are the wrong way round, whether one needs the other directly or not.
+        edit_distance: Levenshtein distance from the reference, from 0 to 1, or None with no reference.
+    """
 
     valid: bool
     moves: int
@@ -29,23 +36,57 @@ class Score:
 
 
 def score(graph: Graph, order: Sequence[int], reference: Sequence[int] | None) -> Score:
-    from rapidfuzz.distance import Levenshtein
-
     late, placed = [], 0  # for each commit: those that it needs, and that come after it
     for commit in order:
         late.append(graph.before.all[commit] & ~placed)
         placed |= 1 << commit
     pairs = sum(map(int.bit_count, late))
-    distance = None if reference is None else Levenshtein.normalized_distance(order, reference)
-    return Score(not pairs, _fewest_moves(late) if pairs else 0, pairs, distance)
+    distance = None if reference is None else _edits(order, reference) / max(len(order), 1)
+    # The commits that stay form an antichain of the violated pairs, so by Dilworth the rest are a matching.
+    return Score(not pairs, _largest_matching(late), pairs, distance)
 
 
-def _fewest_moves(late: Sequence[int]) -> int:
-    """The commits that stay form an antichain of the violated pairs, so by Dilworth the rest are a matching."""
-    import numpy as np
-    from scipy.sparse import csr_array
-    from scipy.sparse.csgraph import maximum_bipartite_matching
+def _largest_matching(rows: Sequence[int]) -> int:
+    """Return how many rows can each get a column of their own. A row's bits are the columns that it accepts.
 
-    rows = b"".join(commits.to_bytes(len(late) // 8 + 1, "little") for commits in late)
-    pairs = np.unpackbits(np.frombuffer(rows, np.uint8), bitorder="little").reshape(len(late), -1)
-    return int((maximum_bipartite_matching(csr_array(pairs)) >= 0).sum())
+    A row with no free column takes another's, which then looks again: a search for an augmenting path.
+    """
+    owner: dict[int, int] = {}
+    taken, waiting = 0, list(rows)
+    while True:
+        seen, unmatched = 0, []
+        for start in waiting:
+            path, columns = [start], list[int]()
+            while path and (not columns or columns[-1] in owner):
+                if unseen := path[-1] & ~seen:
+                    column = (unseen & ~taken or unseen).bit_length() - 1
+                    seen |= 1 << column
+                    columns.append(column)
+                    path.append(owner.get(column, 0))
+                else:
+                    del path[-1], columns[-1:]
+            if path:
+                owner.update(zip(columns, path, strict=False))
+                taken |= 1 << columns[-1]
+            else:
+                unmatched.append(start)
+        if len(unmatched) == len(waiting):
+            return len(owner)
+        waiting = unmatched
+
+
+def _edits(order: Sequence[int], reference: Sequence[int]) -> int:
+    """Return the Levenshtein distance between two orders of the same commits, by Myers's bit-vector method.
+
+    Neighbours in the usual table differ by at most 1, so a column is two sets of bits: where it rises and falls.
+    """
+    place = {commit: i for i, commit in enumerate(reference)}
+    column = (1 << len(reference)) - 1
+    rises, falls = column, 0
+    for commit in order:
+        match = 1 << place[commit]
+        same_as_diagonal = ((match & rises) + rises) ^ rises | match | falls
+        grew = (falls | ~(same_as_diagonal | rises)) << 1 | 1
+        shrank = (same_as_diagonal & rises) << 1
+        rises, falls = (shrank | ~(same_as_diagonal | grew)) & column, same_as_diagonal & grew & column
+    return len(order) + rises.bit_count() - falls.bit_count()

@@ -15,7 +15,10 @@ _STATE_BYTES, _TERM_BYTES = 400, 48
 
 
 class Junction(NamedTuple):
-    """A state is one integer. It has a bit for each junction that is placed, and a counter for each one's pool."""
+    """A commit where arrows meet or part.
+
+    A state is one integer. It has a bit for each junction that is placed, and a counter for each one's pool.
+    """
 
     twigs: Chance
     needs: int  # junctions
@@ -25,7 +28,10 @@ class Junction(NamedTuple):
 
 
 def sweep(commits: int, down: Side, up: Side) -> Generator[int, None, int]:
-    """Yields a guess at the bytes in use after each step, so that the caller can stop it. Either side may be `down`."""
+    """Count the orders of connected commits. Either side may be `down`.
+
+    After each step it yields a guess at the bytes in use, so that the caller can stop it.
+    """
     core = dict.fromkeys(members(commits), CERTAIN)
     for _ in prune(core, down, up):
         yield 0

@@ -32,7 +32,7 @@ _PROJECT = (
 
 
 def lettered(edges: str, alone: str = "") -> History:
-    """From words such as "AB AC", each an arrow."""
+    """Make a history from words such as "AB AC", each an arrow."""
     return History(sorted(set(edges.replace(" ", "") + alone)), edges.split())
 
 
@@ -49,7 +49,11 @@ def one_free() -> History:
 
 
 def real_history(name: str) -> History:
-    """The shape of a real project's history, without its contents."""
+    """Return the shape of a real project's history, without its contents.
+
+    Args:
+        name: Such as "torchtitan-file-50". A wrong name lists them all.
+    """
     names = sorted(path.stem for path in _FOLDER.glob("*.json"))
     if name not in names:
         raise ValueError(f"There is no history called {name!r}: choose from {', '.join(names)}.")
@@ -65,7 +69,7 @@ def real_sample() -> History:
 
 @cache
 def example_repository() -> Path:
-    """A small git repository in a temporary folder, with the same hashes each time."""
+    """Make a small git repository in a temporary folder, with the same hashes each time."""
     folder = Path(tempfile.mkdtemp(prefix="gotchalab-"))
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     files: dict[str, str] = {}

@@ -107,7 +107,7 @@ class Building:
 
 
 class Rearranging:
-    """The reference is the commits in the order of their letters."""
+    """An order that the learner changes. The reference is the commits in the order of their letters."""
 
     def __init__(self, history: History, examples: tuple[str, ...]) -> None:
         self.history, self.examples = history, examples

@@ -61,6 +61,7 @@ def two_scores() -> Puzzle[Rearranging]:
 
 
 def count_flow() -> Player:
+    """Animate two ways to count the orders: listing them, and adding up over sets of finished commits."""
     history = examples.feature()
     return Player(counting.every_order(history), counting.flow(history), title="Finding L")
 
@@ -89,7 +90,11 @@ def squashed() -> Player:
 
 
 def draw(history: History) -> Player:
-    """A history of up to 60 commits, as a layered graph."""
+    """Draw a history as a layered graph.
+
+    Args:
+        history: Up to 60 commits.
+    """
     return Player(real.drawn(history))
 
 

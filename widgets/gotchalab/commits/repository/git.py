@@ -10,7 +10,7 @@ class GitError(ValueError):
 
 
 def git(folder: Path, *arguments: str, feed: bytes = b"", isolated: bool = False) -> bytes:
-    """With `isolated`, git reads no settings but the repository's own."""
+    """Run git and return its output. With `isolated`, it reads no settings but the repository's own."""
     # An inherited GIT_DIR would win over -C. The variables that locate settings stay, for safe.directory.
     environment = {
         name: value

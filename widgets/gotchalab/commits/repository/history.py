@@ -14,7 +14,7 @@ from gotchalab.words import clipped, listed
 
 
 class GitHistory(History):
-    """Its nodes are full hashes, in their real order."""
+    """A history that was read from git. Its nodes are full hashes, in their real order."""
 
     def __init__(
         self, repository: Repository, parents: dict[str, list[str]], edges: Iterable[tuple[str, str]]
@@ -23,12 +23,22 @@ class GitHistory(History):
         self._repository, self._parents, self._real_order = repository, parents, self.nodes
 
     def replay(self, order: naming.Order) -> replaying.Replay:
-        """Apply the commits in this order, away from the repository, and compare the files at the end."""
+        """Apply the commits in this order, away from the repository, and compare the files at the end.
+
+        Args:
+            order: Every commit once, as a list or as pasted text.
+        """
         self._require_a_line()
         return replaying.replay(self._repository, self.nodes, naming.resolved(order, self.nodes, "order"))
 
     def export_task(self, folder: str | Path, key: str | Path, *, seed: int | None = None) -> list[str]:
-        """Write the changes to `folder` under random names, which are returned, and the answer to the file `key`."""
+        """Write the changes under random names, for someone to put in order, and return those names.
+
+        Args:
+            folder: A new folder for the changes.
+            key: A new file for the answer, outside that folder. `load` reads it.
+            seed: Makes the names repeatable, and so guessable.
+        """
         self._require_a_line()
         return tasks.export(self._repository, self, Path(folder).expanduser(), Path(key).expanduser(), seed)
 
@@ -53,7 +63,20 @@ def from_git(
     *,
     ignore: str | Iterable[str] = (),
 ) -> GitHistory:
-    """The `last` commits of a revision or range, ordered by the "files" that they share or by their "parents"."""
+    """Read a history from a git repository, which is never changed.
+
+    Args:
+        repo: Any folder inside the repository.
+        rev: A revision, or a range such as "main..topic".
+        last: How many of its newest commits to take, or None for all.
+        by: What orders two commits: the "files" that they share, or their "parents".
+        ignore: Patterns, as in .gitignore, of paths to leave out.
+
+    >>> from gotchalab.commits.lesson import example_repository
+    >>> history = from_git(example_repository(), ignore=["CHANGELOG.md"])
+    >>> history.replay(history.sample())
+    Every patch applies, and the files end up the same.
+    """
     if by not in ("files", "parents"):
         raise ValueError(f'by must be "files" or "parents", not {by!r}.')
     if last is not None and (not isinstance(last, int) or not 1 <= last <= MOST_COMMITS):

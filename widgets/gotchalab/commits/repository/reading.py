@@ -19,15 +19,15 @@ _DIFF = (
 )
 
 
-class Entry(NamedTuple):
+class TreeEntry(NamedTuple):
     mode: str  # all zeros where there is no such path
     id: str
 
 
-class Change(NamedTuple):
+class PathChange(NamedTuple):
     path: bytes
-    old: Entry
-    new: Entry
+    old: TreeEntry
+    new: TreeEntry
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Repository:
     ignore: tuple[str, ...]
 
     def parents(self, rev: str, last: int, first_only: bool) -> dict[str, list[str]]:
-        """Of the last commits, the oldest first."""
+        """Return the parents of each of the last commits, the oldest commit first."""
         try:
             shallow = self.folder / os.fsdecode(
                 git(self.folder, "rev-parse", "--git-path", "shallow").strip()
@@ -77,22 +77,28 @@ class Repository:
             )
         return found
 
-    def changes(self, commits: Sequence[str]) -> dict[str, list[Change]]:
+    def changes(self, commits: Sequence[str]) -> dict[str, list[PathChange]]:
         options = ("--stdin", "--always", "--raw", "-z", "--no-abbrev", "--encoding=UTF-8", "--format=%H")
         feed = "".join(f"{commit}\n" for commit in commits).encode()
         fields = iter(git(self.folder, *_DIFF, *options, *self._paths(), feed=feed).split(b"\0"))
-        found: dict[str, list[Change]] = {}
+        found: dict[str, list[PathChange]] = {}
         for field in filter(None, (field.strip().decode() for field in fields)):
             if field.startswith(":"):
                 old_mode, new_mode, old_id, new_id, _ = field[1:].split()
-                change = Change(next(fields), Entry(old_mode, old_id), Entry(new_mode, new_id))
+                change = PathChange(next(fields), TreeEntry(old_mode, old_id), TreeEntry(new_mode, new_id))
                 found[next(reversed(found))].append(change)
             else:
                 found[field] = []
         return found
 
     def patch(self, commit: str, binary: bool) -> bytes:
-        options = ("-p", "--no-commit-id", "--no-ext-diff", "--no-textconv", *["--binary"] * binary)
+        options = (
+            "-p",
+            "--no-commit-id",
+            "--no-ext-diff",
+            "--no-textconv",
+            *(["--binary"] if binary else []),
+        )
         return git(self.folder, *_DIFF, *options, commit, *self._paths())
 
     def _paths(self) -> Iterator[str]:
@@ -104,7 +110,7 @@ class Repository:
             yield from (f":(top,exclude,glob){anchored}", f":(top,exclude,glob){anchored}/**")
 
 
-def shared_path_edges(changes: Sequence[Sequence[Change]]) -> set[tuple[int, int]]:
+def shared_path_edges(changes: Sequence[Sequence[PathChange]]) -> set[tuple[int, int]]:
     """A commit follows the last to touch each of its paths. A file and a folder of one name count as one path."""
     last: dict[bytes, int] = {}
     inside: dict[bytes, set[int]] = defaultdict(set)

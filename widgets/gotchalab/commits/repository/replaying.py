@@ -7,14 +7,19 @@ from functools import partial
 from pathlib import Path
 
 from gotchalab.commits.repository.git import GitError, git
-from gotchalab.commits.repository.reading import Entry, Repository
+from gotchalab.commits.repository.reading import Repository, TreeEntry
 
 _SUBMODULE = "160000"
 
 
 @dataclass(frozen=True)
 class Replay:
-    """`stuck_at` is the commit whose patch did not apply, if one did not."""
+    """What came of applying commits in some order. It is true if `same_tree` is.
+
+    Attributes:
+        same_tree: Whether every patch applied, and the files ended up as in the real order.
+        stuck_at: The commit whose patch did not apply, or None.
+    """
 
     same_tree: bool
     stuck_at: str | None
@@ -49,11 +54,11 @@ def replay(repository: Repository, real_order: Sequence[str], order: Sequence[st
         return Replay(scratch("ls-files", "--stage", "-z") == _index(end), None)
 
 
-def _present(entries: dict[bytes, Entry]) -> dict[bytes, Entry]:
+def _present(entries: dict[bytes, TreeEntry]) -> dict[bytes, TreeEntry]:
     return {path: entry for path, entry in entries.items() if int(entry.mode)}
 
 
-def _index(entries: dict[bytes, Entry]) -> bytes:
+def _index(entries: dict[bytes, TreeEntry]) -> bytes:
     return b"".join(
         f"{mode} {id_} 0\t".encode() + path + b"\0" for path, (mode, id_) in sorted(entries.items())
     )

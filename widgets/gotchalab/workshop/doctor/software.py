@@ -13,7 +13,7 @@ from gotchalab.subject import Finding
 from gotchalab.words import listed
 
 PATIENCE = 120  # seconds: a virus scanner makes first imports slow
-_COMPILED = "import zmq, psutil, rapidfuzz, numpy, scipy.stats, matplotlib.figure, anywidget, jupyterlab"
+_COMPILED = "import zmq, psutil, numpy, matplotlib.figure, anywidget, jupyterlab"
 _EXTENSIONS = {"@jupyter-widgets/jupyterlab-manager": "jupyterlab_widgets", "anywidget": "anywidget"}
 
 

@@ -7,31 +7,85 @@ from typing import Any
 from gotchalab.commits.history import History
 from gotchalab.commits.lesson.exercises.graphs import Edges, edges_of, random_graph
 from gotchalab.practice import Exercise, Mistake, expect
-from gotchalab.practice.source import edited
+from gotchalab.practice.source import source_of
 
-_VALID = """\
-def is_valid(order, edges):
+
+def _is_sorted(order: list[str], edges: Edges) -> bool:
     return order == sorted(order)
-"""
-_COUNT = """\
-def count_orders(commits, edges):
+
+
+def _every_edge_forwards(order: list[str], edges: Edges) -> bool:
+    return all(order.index(before) < order.index(after) for before, after in edges)
+
+
+def _any_edge_forwards(order: list[str], edges: Edges) -> bool:
+    return any(order.index(a) < order.index(b) for a, b in edges)
+
+
+def _every_edge_backwards(order: list[str], edges: Edges) -> bool:
+    return all(order.index(a) > order.index(b) for a, b in edges)
+
+
+def _every_edge_adjacent(order: list[str], edges: Edges) -> bool:
+    return all(order.index(a) + 1 == order.index(b) for a, b in edges)
+
+
+def _neighbours_only(order: list[str], edges: Edges) -> bool:
+    return not any((b, a) in edges for a, b in zip(order, order[1:]))  # noqa: B905, RUF007
+
+
+def _count_every_shuffle(commits: list[str], edges: Edges) -> int:
     if not commits:
         return 1
     total = 0
     for commit in commits:
         rest = [other for other in commits if other != commit]
-        total += count_orders(rest, edges)
+        total += _count_every_shuffle(rest, edges)
     return total
-"""
-_RECURSE = "total += count_orders(rest, edges)"
 
 
-def _valid_if(expression: str) -> str:
-    return edited(_VALID, "order == sorted(order)", expression)
+def _count_after_ready(commits: list[str], edges: Edges) -> int:
+    if not commits:
+        return 1
+    total = 0
+    for commit in commits:
+        rest = [other for other in commits if other != commit]
+        if not any(after == commit and before in commits for before, after in edges):
+            total += _count_after_ready(rest, edges)
+    return total
 
 
-def _counting_if(test: str, then: str = _RECURSE) -> str:
-    return edited(_COUNT, _RECURSE, f"if {test}:\n            {then}")
+def _blocked_for_ever(commits: list[str], edges: Edges) -> int:
+    if not commits:
+        return 1
+    total = 0
+    for commit in commits:
+        rest = [other for other in commits if other != commit]
+        if not any(after == commit for before, after in edges):
+            total += _blocked_for_ever(rest, edges)
+    return total
+
+
+def _keep_last_count(commits: list[str], edges: Edges) -> int:
+    if not commits:
+        return 1
+    total = 0
+    for commit in commits:
+        rest = [other for other in commits if other != commit]
+        if not any(after == commit and before in commits for before, after in edges):
+            total = _keep_last_count(rest, edges)
+    return total
+
+
+def _count_ready_commits(commits: list[str], edges: Edges) -> int:
+    if not commits:
+        return 1
+    total = 0
+    for commit in commits:
+        rest = [other for other in commits if other != commit]  # noqa: F841
+        if not any(after == commit and before in commits for before, after in edges):
+            total += 1
+    return total
 
 
 def _judge_valid(is_valid: Callable[..., Any], order: list[str], edges: Edges) -> None:
@@ -50,14 +104,12 @@ def _an_order(random: Random, size: int) -> tuple[list[str], Edges]:
     return random.choice([valid, random.sample(commits, len(commits))]), edges
 
 
-_READY = "not any(after == commit and before in commits for before, after in edges)"
-
 check_order = Exercise(
     key="commits/check-order",
     goal="It should say whether `order` respects every `(before, after)` edge.",
     title="Is this order valid?",
-    stub=_VALID,
-    solution=_valid_if("all(order.index(before) < order.index(after) for before, after in edges)"),
+    stub=source_of(_is_sorted, "is_valid"),
+    solution=source_of(_every_edge_forwards, "is_valid"),
     judge=_judge_valid,
     examples=[(list("CDAB"), edges_of("AB CD")), (list("BACD"), edges_of("AB CD"))],
     generate=_an_order,
@@ -68,19 +120,19 @@ check_order = Exercise(
     ],
     mistakes=[
         Mistake(
-            _valid_if("any(order.index(a) < order.index(b) for a, b in edges)"),
+            source_of(_any_edge_forwards, "is_valid"),
             "One good edge is not enough: every edge must point forwards. With no edges, any order is valid.",
         ),
         Mistake(
-            _valid_if("all(order.index(a) > order.index(b) for a, b in edges)"),
+            source_of(_every_edge_backwards, "is_valid"),
             "That is backwards. An edge is `(before, after)`, so the first must have the smaller place.",
         ),
         Mistake(
-            _valid_if("all(order.index(a) + 1 == order.index(b) for a, b in edges)"),
+            source_of(_every_edge_adjacent, "is_valid"),
             "“Before” does not mean “just before”. Other commits may come in between.",
         ),
         Mistake(
-            _valid_if("not any((b, a) in edges for a, b in zip(order, order[1:]))"),
+            source_of(_neighbours_only, "is_valid"),
             "You compare only neighbours. The two ends of a broken edge can be far apart.",
         ),
     ],
@@ -90,8 +142,8 @@ check_order = Exercise(
 count_by_recursion = Exercise(
     key="commits/count-by-recursion",
     title="Count the orders",
-    stub=_COUNT,
-    solution=_counting_if(_READY),
+    stub=source_of(_count_every_shuffle, "count_orders"),
+    solution=source_of(_count_after_ready, "count_orders"),
     judge=_judge_count,
     examples=[(list("ABCDE"), edges_of("AB AC BD CD CE"))],
     generate=random_graph,
@@ -103,15 +155,15 @@ count_by_recursion = Exercise(
     ],
     mistakes=[
         Mistake(
-            _counting_if("not any(after == commit for before, after in edges)"),
+            source_of(_blocked_for_ever, "count_orders"),
             "An edge stops blocking once its first commit is placed. Check that `before` is still in `commits`.",
         ),
         Mistake(
-            _counting_if(_READY, "total = count_orders(rest, edges)"),
+            source_of(_keep_last_count, "count_orders"),
             "Add up the counts of all the ready commits.",
         ),
         Mistake(
-            _counting_if(_READY, "total += 1"),
+            source_of(_count_ready_commits, "count_orders"),
             "That counts the ready commits, not the orders that follow each.",
         ),
     ],

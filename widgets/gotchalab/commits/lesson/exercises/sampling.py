@@ -13,18 +13,10 @@ from gotchalab.commits.lesson import small
 from gotchalab.commits.lesson.exercises.graphs import Edges, edges_of
 from gotchalab.practice import Exercise, Miss, Mistake
 from gotchalab.practice.judging import shown
-from gotchalab.practice.source import edited
+from gotchalab.practice.source import source_of
 
-_STUB = """\
-def sample(commits, edges, count, random):
-    order, left = [], set(commits)
-    while left:
-        ready = sorted(left - {after for before, after in edges if before in left})
-        pick = ready[0]
-        order.append(pick)
-        left.remove(pick)
-    return order
-"""
+Count = Callable[[Collection[str]], int]
+
 _DRAWS, _DEVIATIONS = 1200, 4.5
 # Picking any ready commit is either fair on these or far from it, so that chance never decides the verdict.
 _GRAPHS = ("AB", "BA", "CA", "AB AC", "AB BC", "AB BD", "DB BA", "AB AC BD CD", "AB AC BD CD CE")
@@ -34,8 +26,44 @@ class _AnyReadyCommit(Exception):  # noqa: N818
     """As a Miss's cause, this makes the same symptom however the learner spends their random numbers."""
 
 
-def _picking(expression: str) -> str:
-    return edited(_STUB, "ready[0]", expression)
+def _first_ready(commits: list[str], edges: Edges, count: Count, random: Random) -> list[str]:
+    order, left = [], set(commits)
+    while left:
+        ready = sorted(left - {after for before, after in edges if before in left})
+        pick = ready[0]
+        order.append(pick)
+        left.remove(pick)
+    return order
+
+
+def _weighted_by_count(commits: list[str], edges: Edges, count: Count, random: Random) -> list[str]:
+    order, left = [], set(commits)
+    while left:
+        ready = sorted(left - {after for before, after in edges if before in left})
+        pick = random.choices(ready, [count(left - {commit}) for commit in ready])[0]
+        order.append(pick)
+        left.remove(pick)
+    return order
+
+
+def _any_ready(commits: list[str], edges: Edges, count: Count, random: Random) -> list[str]:
+    order, left = [], set(commits)
+    while left:
+        ready = sorted(left - {after for before, after in edges if before in left})
+        pick = random.choice(ready)
+        order.append(pick)
+        left.remove(pick)
+    return order
+
+
+def _likeliest(commits: list[str], edges: Edges, count: Count, random: Random) -> list[str]:
+    order, left = [], set(commits)
+    while left:
+        ready = sorted(left - {after for before, after in edges if before in left})
+        pick = max(ready, key=lambda commit: count(left - {commit}))
+        order.append(pick)
+        left.remove(pick)
+    return order
 
 
 def _judge(sample: Callable[..., Any], commits: list[str], edges: Edges) -> None:
@@ -83,8 +111,8 @@ def _a_graph(random: Random, _size: int) -> tuple[list[str], Edges]:
 sample_fairly = Exercise(
     key="commits/sample-fairly",
     title="Sample fairly",
-    stub=_STUB,
-    solution=_picking("random.choices(ready, [count(left - {commit}) for commit in ready])[0]"),
+    stub=source_of(_first_ready, "sample"),
+    solution=source_of(_weighted_by_count, "sample"),
     judge=_judge,
     examples=[(list("ABC"), edges_of("AB"))],
     generate=_a_graph,
@@ -98,11 +126,11 @@ sample_fairly = Exercise(
     ],
     mistakes=[
         Mistake(
-            _picking("random.choice(ready)"),
+            source_of(_any_ready, "sample"),
             "Each ready commit is equally likely, but each order is not. Weight a commit by the orders that follow it.",
         ),
         Mistake(
-            _picking("max(ready, key=lambda commit: count(left - {commit}))"),
+            source_of(_likeliest, "sample"),
             "That always takes the likeliest commit. Use the counts as weights for a random pick.",
         ),
     ],

@@ -9,21 +9,39 @@ from typing import Any
 from gotchalab.commits.history import History
 from gotchalab.practice import Exercise, Miss, Mistake
 from gotchalab.practice.judging import shown
-from gotchalab.practice.source import edited
+from gotchalab.practice.source import source_of
 
-_STUB = """\
-def unfair(first, second):
+TwoOrders = tuple[list[str], list[str]]
+
+
+def _reference_and_reversed(first: list[str], second: list[str]) -> TwoOrders:
     valid = first + second
     invalid = (first + second)[::-1]
     return valid, invalid
-"""
-_SWAPPED = "[first[1], first[0], *first[2:], *second]"
 
 
-def _answer(valid: str, invalid: str) -> str:
-    return edited(
-        edited(_STUB, "(first + second)[::-1]", invalid), " valid = first + second", f" valid = {valid}"
-    )
+def _far_and_near(first: list[str], second: list[str]) -> TwoOrders:
+    valid = second + first
+    invalid = [first[1], first[0], *first[2:], *second]
+    return valid, invalid
+
+
+def _reference_and_near(first: list[str], second: list[str]) -> TwoOrders:
+    valid = first + second
+    invalid = [first[1], first[0], *first[2:], *second]
+    return valid, invalid
+
+
+def _far_and_reversed(first: list[str], second: list[str]) -> TwoOrders:
+    valid = second + first
+    invalid = (first + second)[::-1]
+    return valid, invalid
+
+
+def _swap_across_branches(first: list[str], second: list[str]) -> TwoOrders:
+    valid = second + first
+    invalid = [*first[:-1], second[0], first[-1], *second[1:]]
+    return valid, invalid
 
 
 def _judge(unfair: Callable[..., Any], first: list[str], second: list[str]) -> None:
@@ -55,8 +73,8 @@ def _branches(random: Random, size: int) -> tuple[list[str], list[str]]:
 beat_edit_distance = Exercise(
     key="commits/beat-edit-distance",
     title="Fool edit distance",
-    stub=_STUB,
-    solution=_answer("second + first", _SWAPPED),
+    stub=source_of(_reference_and_reversed, "unfair"),
+    solution=source_of(_far_and_near, "unfair"),
     judge=_judge,
     examples=[(["A", "B"], ["C", "D"])],
     generate=_branches,
@@ -68,15 +86,15 @@ beat_edit_distance = Exercise(
     ],
     mistakes=[
         Mistake(
-            _answer("first + second", _SWAPPED),
+            source_of(_reference_and_near, "unfair"),
             "Nothing beats the reference itself. Find another valid order.",
         ),
         Mistake(
-            _answer("second + first", "(first + second)[::-1]"),
+            source_of(_far_and_reversed, "unfair"),
             "Your invalid order is wrong all over. Break just one edge, and leave the rest in place.",
         ),
         Mistake(
-            _answer("second + first", "[*first[:-1], second[0], first[-1], *second[1:]]"),
+            source_of(_swap_across_branches, "unfair"),
             "Those two commits are on different branches, so swapping them breaks nothing.",
         ),
     ],

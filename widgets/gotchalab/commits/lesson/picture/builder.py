@@ -54,7 +54,7 @@ def _orders(game: Building, height: float) -> Iterator[Shape]:
     history, left = game.history, _FOLD + 22
     total, still = history.count(), small.following(history, game.placed)
     figure, shuffles = f"{still:,}", math.factorial(len(history.nodes))
-    words = f"of {total:,} still open" if game.placed else f"valid order{'s' * (total != 1)}"
+    words = f"of {total:,} still open" if game.placed else "valid order" if total == 1 else "valid orders"
     yield Box("panel", _FOLD + 8, 0, parts.WIDTH - _FOLD - 10, height - 2, "panel")
     yield Text("still", left, 28, figure, "accent", 26, bold=True)
     yield Text("of", left + text_width(figure, 26, bold=True) + 8, 31, words, size=14)

@@ -87,7 +87,7 @@ def shuffles(history: History) -> Story:
     for stop in _STOPS:
         counts = sorted({round(stop ** (i / 120)) for i in range(121)})
         points = tuple(axes.at(math.log10(count), shares[count - 1]) for count in counts)
-        shapes = [*backdrop, Line("so far", points * (1 + (stop == 1)), "good")]
+        shapes = [*backdrop, Line("so far", points if stop > 1 else points * 2, "good")]
         for row, i in enumerate(range(max(stop - 10, 0), stop)):
             words = f"{' '.join(tried[i])}  {'✓' if valid[i] else '✗'}"
             shapes.append(

@@ -69,7 +69,8 @@ def flow(history: History) -> Story:
         elif sources:
             total = " + ".join(str(ways[source]) for source in sources)
             caption = f"{now} is reached from {listed(sources)}: {total} = {ways[now]} ways."
-            caption += " That is L, and no order was listed." * (now == sets[-1])
+            if now == sets[-1]:
+                caption += " That is L, and no order was listed."
         shapes = [
             *_titles("The ways to reach each set of finished commits"),
             *draw(lambda commit: "changed" if commit in now else "quiet"),

@@ -60,7 +60,9 @@ def drawn(history: History) -> Story:
         raise ValueError(f"A picture has room for {MOST_COMMITS} commits: try history.last(50).")
     layout, width, height = _placed(history)
     try:
-        orders = f"{rounded(history.count(seconds=2))} valid order{'s' * (history.count() != 1)}"
+        orders = (
+            "1 valid order" if history.count(seconds=2) == 1 else f"{rounded(history.count())} valid orders"
+        )
     except TooWide as error:
         orders = f"at least {rounded(error.lower)} valid orders"
     numbers = "" if _has_short_names(history) else ", numbered in the order of `.nodes`"
