@@ -11,7 +11,6 @@ from gotchalab.hosting.catalogue import lessons
 from release import surface
 
 PENDING = [
-    "aliasing",
     # -
     # -
     "mps",

@@ -8,7 +8,7 @@ import time
 import memory_graph
 
 from gotchalab import aliasing
-from gotchalab.aliasing.magic import player
+from gotchalab.aliasing.picture.player import player
 
 
 def program(steps):

@@ -18,7 +18,14 @@ _NOTHING = "(nothing)"
 
 @dataclass(frozen=True)
 class Change:
-    """`where` starts with the argument's name. `before` and `after` are text, cut short where long."""
+    """One difference in an argument.
+
+    Attributes:
+        argument: The parameter's name.
+        where: The path to what changed, starting with that name.
+        before: What was there, as text that is cut short where long.
+        after: What is there now.
+    """
 
     argument: str
     where: str
@@ -32,8 +39,16 @@ class Change:
 def changed_arguments(fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> tuple[Change, ...]:
     """Call `fn(*args, **kwargs)` once, and return what differs in those arguments afterwards.
 
-    In a test: `assert not changed_arguments(download, ["tokenizer"], extras=["*.txt"])`.
     Whatever could not be compared is named in a warning. An exception from `fn` passes through.
+
+    Args:
+        fn: The function to call.
+        *args: Its arguments.
+        **kwargs: Its keyword arguments.
+
+    >>> changed_arguments(lambda config: config["tags"].sort(), {"tags": ["b", "a"]})
+    (<config['tags'] changed from ['b', 'a'] to ['a', 'b']>,)
+    >>> assert not changed_arguments(sorted, [2, 1])
     """
     if not callable(fn):
         raise ValueError(
@@ -84,9 +99,9 @@ def _gaps(arguments: dict[str, Any], snapshot: Snapshot) -> Iterator[str]:
 def _changes(name: str, argument: Any, before: Snapshot, after: Snapshot) -> Iterator[Change]:
     for state, path in before.reach(argument):
         for edit in edits(state.subject, before, after):
-            whole = before.preview(state.subject, 100), after.preview(state.subject, 100)
-            if edit.verb in ("added", "removed") and "…" not in "".join(whole):
-                yield Change(name, name + path, *whole)
+            sides = before.preview(state.subject, 100), after.preview(state.subject, 100)
+            if edit.verb in ("added", "removed") and "…" not in "".join(sides):
+                yield Change(name, name + path, *sides)
                 break
             yield _change(name, name + path, edit)
 

@@ -1,18 +1,10 @@
-"""Tracing from a notebook: a run's player, and the `%%trace` cell magic."""
+"""The `%%trace` cell magic."""
 
 from typing import Any
 
-from gotchalab.aliasing.picture.story import story
-from gotchalab.aliasing.tracing.parent import trace
-from gotchalab.aliasing.tracing.run import Run
+from gotchalab.aliasing.picture.player import player
+from gotchalab.aliasing.run import trace
 from gotchalab.player import Player
-
-
-def player(run: Run, title: str = "") -> Player:
-    shown = Player(story(run), title=title)
-    if run.error or run.stopped:
-        shown._problem = run.error or run.stopped or ""
-    return shown
 
 
 def register(shell: Any) -> None:

@@ -7,8 +7,8 @@ from functools import cache
 from importlib.metadata import version
 
 from gotchalab import files, shipped
-from gotchalab.aliasing.tracing.parent import trace
-from gotchalab.aliasing.tracing.run import Mutation, Run
+from gotchalab.aliasing.run import Run, trace
+from gotchalab.aliasing.tracing.outcome import Mutation
 
 FOLDER = shipped.DATA / "aliasing"
 GALLERY = {

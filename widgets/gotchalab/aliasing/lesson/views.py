@@ -6,7 +6,7 @@ import ipywidgets
 
 from gotchalab.aliasing.lesson import recordings
 from gotchalab.aliasing.picture.story import story
-from gotchalab.aliasing.tracing.parent import trace
+from gotchalab.aliasing.run import trace
 from gotchalab.player import Explorer, Player
 from gotchalab.scene import Story
 
@@ -23,7 +23,7 @@ print(a)
 
 
 def shipped_player(title: str, tabs: dict[str, str]) -> Player:
-    """`tabs` gives the program for each tab's name."""
+    """A player of the lesson's own programs. `tabs` gives the program for each tab's name."""
     return Player(*_stories(tabs), title=title)
 
 
@@ -32,7 +32,7 @@ def _stories(tabs: dict[str, str]) -> list[Story]:
 
 
 def copies() -> Explorer:
-    """Choose how to copy a nested dict, and what to change afterwards."""
+    """Show an animation in which you choose how to copy a nested dict, and what to change afterwards."""
     explorer = Explorer(
         _copy_then_change,
         title="Copy, then change",
@@ -49,12 +49,16 @@ def _copy_then_change(copying: str, change: str) -> Story:
 
 
 def gallery() -> Explorer:
-    """The same trap in five disguises, each with its fix."""
+    """Show the same trap in five disguises, each with its fix."""
     return Explorer(
-        lambda fixed: _stories({tab: name + "_fixed" * fixed for tab, name in recordings.GALLERY.items()}),
+        _disguises,
         title="One trap, five disguises",
         fixed=ipywidgets.Checkbox(description="Apply the fix", indent=False),
     )
+
+
+def _disguises(fixed: bool) -> list[Story]:
+    return _stories({tab: f"{name}_fixed" if fixed else name for tab, name in recordings.GALLERY.items()})
 
 
 def poster() -> Story:

@@ -131,8 +131,6 @@ def _by_key(
 
 
 def _in_array(old: State, new: State) -> Iterator[Edit]:
-    import numpy as np
-
     was, now = old.numbers, new.numbers
     assert was is not None
     assert now is not None
@@ -142,13 +140,13 @@ def _in_array(old: State, new: State) -> Iterator[Edit]:
         yield Edit("changed", ".dtype", was.dtype, now.dtype)
     elif was.footprint and now.footprint and was.footprint.device != now.footprint.device:
         yield Edit("changed", ".device", was.footprint.device, now.footprint.device)
-    elif was.values is not None and now.values is not None and len(cells := now.changed_since(was)):
-        index = ", ".join(map(str, np.unravel_index(cells[0], now.shape)))
-        pair = was.values.flat[cells[0]], now.values.flat[cells[0]]
-        old_text, new_text = map(number_text, pair)
+    elif len(cells := now.changed_since(was)):
+        first = int(cells[0])
+        index = ", ".join(map(str, now.index(first)))
+        old_text, new_text = number_text(was.at(first)), number_text(now.at(first))
         if old_text == new_text:  # the change is in digits that the short form drops
-            old_text, new_text = map(str, pair)
+            old_text, new_text = str(was.at(first)), str(now.at(first))
         place = f"[{index}]" if index else ""
         yield Edit(
-            "changed", place, old_text, new_text, cells=cells[:_MOST_CELLS].tolist(), extent=len(cells)
+            "changed", place, old_text, new_text, cells=list(map(int, cells[:_MOST_CELLS])), extent=len(cells)
         )

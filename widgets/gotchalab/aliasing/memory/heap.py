@@ -44,7 +44,7 @@ class State:
 
     @property
     def checked(self) -> bool:
-        unread = self.numbers is not None and self.numbers.values is None
+        unread = self.numbers is not None and self.numbers.data is None
         return self.kind != "library" and not unread and self.contents.length == len(self.contents.items)
 
     def name_at(self, slot: int) -> str | None:
@@ -150,8 +150,8 @@ class Heap:
                 break
             state = taken.states[id(subject)] = self._state(subject, bytes_left)
             items_left -= len(state.contents.items)
-            if state.numbers and state.numbers.values is not None:
-                bytes_left -= state.numbers.values.nbytes
+            if state.numbers and state.numbers.data is not None:
+                bytes_left -= len(state.numbers.data)
             queue.extend(child for _, child in state.children)
         self.latest = taken
         return taken

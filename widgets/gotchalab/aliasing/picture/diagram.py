@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from gotchalab.aliasing.picture.faces import LABEL, ROW, Face
 from gotchalab.aliasing.picture.moments import Moment, Thing
-from gotchalab.aliasing.picture.plan import LANE, MOST_LANES, Place, Plan
+from gotchalab.aliasing.picture.placement import LANE, MOST_LANES, Place, Placement
 from gotchalab.scene import Box, Shape, Text, Wire
 from gotchalab.scene.palette import Role
 from gotchalab.scene.shapes import Point
@@ -16,35 +16,37 @@ _ARROW_PITCH = 10
 
 
 class Diagram:
-    def __init__(self, plan: Plan) -> None:
-        self._plan = plan
+    def __init__(self, placement: Placement) -> None:
+        self._placement = placement
         self._card = lru_cache(maxsize=64)(self._draw_card)
 
     def shapes(self, moment: Moment | None) -> list[Shape]:
-        plan = self._plan
+        placement = self._placement
         shapes: list[Shape] = [
-            Text("names", plan.left, 9, "NAMES", "quiet", bold=True),
-            Text("objects", plan.objects_left, 9, "OBJECTS", "quiet", bold=True),
+            Text("names", placement.left, 9, "NAMES", "quiet", bold=True),
+            Text("objects", placement.objects_left, 9, "OBJECTS", "quiet", bold=True),
         ]
         if moment is None:
             return shapes
         if moment.note:
-            shapes.append(Text("note", plan.left, plan.height - 9, moment.note, "danger"))
+            shapes.append(Text("note", placement.left, placement.height - 9, moment.note, "danger"))
         if moment.links:
             shapes += [
-                Wire("legend", ((plan.right - 132, 9), (plan.right - 106, 9)), "good", directed=False),
-                Text("legend words", plan.right - 98, 9, "same memory", "good"),
+                Wire(
+                    "legend", ((placement.right - 132, 9), (placement.right - 106, 9)), "good", directed=False
+                ),
+                Text("legend words", placement.right - 98, 9, "same memory", "good"),
             ]
-        for top, (number, scope) in zip(plan.scope_tops, moment.scopes.items(), strict=False):
+        for top, (number, scope) in zip(placement.scope_tops, moment.scopes.items(), strict=False):
             key = f"scope {number}"
-            shapes += _boxed(key, scope.face, plan.left, top, plan.scope_width, scope.role)
-            shapes.append(Text(f"{key} title", plan.left + 10, top + 15, scope.label, "quiet"))
+            shapes += _boxed(key, scope.face, placement.left, top, placement.scope_width, scope.role)
+            shapes.append(Text(f"{key} title", placement.left + 10, top + 15, scope.label, "quiet"))
         for number, thing in moment.objects.items():
             shapes += self._card(number, thing)
         return [*shapes, *self._wires(moment)]
 
     def _draw_card(self, number: int, thing: Thing) -> list[Shape]:
-        place, key = self._plan.places[number], f"#{number}"
+        place, key = self._placement.places[number], f"#{number}"
         noted = thing.role != "plain"
         label = Text(
             f"{key} title",
@@ -58,46 +60,46 @@ class Diagram:
         return [label, *_boxed(key, thing.face, place.x, place.y, thing.face.width, role)]
 
     def _wires(self, moment: Moment) -> Iterator[Wire]:
-        plan = self._plan
+        placement = self._placement
         arrivals: dict[int, list[Wire]] = defaultdict(list)  # from the left, and still without their ends
         turns: dict[str, list[Wire]] = defaultdict(list)  # back into their own column, by where they end
-        for top, scope in zip(plan.scope_tops, moment.scopes.values(), strict=False):
-            edge = plan.left + plan.scope_width
+        for top, scope in zip(placement.scope_tops, moment.scopes.values(), strict=False):
+            edge = placement.left + placement.scope_width
             for key, y, target in scope.face.ports:
                 points = (edge - _DOT_INSET, top + y), (edge, top + y)
                 arrivals[target].append(Wire(f"{key} wire", points, _wire_role(moment, target)))
         for number, thing in moment.objects.items():
-            place = plan.places[number]
+            place = placement.places[number]
             for key, y, target in thing.face.ports:
                 points = (
                     (place.x + thing.face.width - _DOT_INSET, place.y + y),
-                    (plan.rails[place.column], place.y + y),
+                    (placement.rails[place.column], place.y + y),
                 )
                 wire = Wire(f"{key} wire", points, _wire_role(moment, target))
-                if plan.places[target].column == place.column:
+                if placement.places[target].column == place.column:
                     turns[f"#{target}"].append(_turned(wire, self._right_side(target, moment)))
                 else:
                     arrivals[target].append(wire)
         for pair in moment.links:
-            a, b = sorted(pair, key=lambda number: plan.places[number].column)
+            a, b = sorted(pair, key=lambda number: placement.places[number].column)
             start = self._right_side(a, moment)
             link = Wire(
                 f"link {a} {b}",
-                (start, (plan.rails[plan.places[a].column], start[1])),
+                (start, (placement.rails[placement.places[a].column], start[1])),
                 "good",
                 directed=False,
             )
-            if plan.places[a].column == plan.places[b].column:
+            if placement.places[a].column == placement.places[b].column:
                 turns[link.key].append(_turned(link, self._right_side(b, moment)))
             else:
                 arrivals[b].append(link)
         for target, wires in arrivals.items():
-            yield from _fanned_in(wires, plan.places[target], moment.objects[target].face)
+            yield from _fanned_in(wires, placement.places[target], moment.objects[target].face)
         yield from _in_lanes(list(turns.values()))
 
     def _right_side(self, number: int, moment: Moment) -> Point:
         """Above the rows where wires leave, if there are any."""
-        place, face = self._plan.places[number], moment.objects[number].face
+        place, face = self._placement.places[number], moment.objects[number].face
         return place.x + face.width + 1, place.y + (6 if face.ports else 18)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from gotchalab.aliasing.tracing.records import Card, Entry, Mark
+from gotchalab.aliasing.tracing.records import HeapObject, Mark, Member
 from gotchalab.scene import Box, Text
 from gotchalab.scene.geometry import text_width
 from gotchalab.scene.palette import Role
@@ -30,7 +30,7 @@ class Face:
 
 
 def card_face(
-    card: Card, mark: Mark | None, drawn: Collection[int], as_rows: bool, changed: Collection[int]
+    card: HeapObject, mark: Mark | None, drawn: Collection[int], as_rows: bool, changed: Collection[int]
 ) -> Face:
     """`changed` are the objects written in this step, for the rows that stand in for ones not drawn."""
     key, entries = f"#{card['number']}", card["entries"]
@@ -54,13 +54,15 @@ def card_face(
     return _chips(key, entries, slots, "+" if mark and mark["added"] else "")
 
 
-def wants_rows(card: Card) -> bool:
+def wants_rows(card: HeapObject) -> bool:
     if card["kind"] in ("sequence", "set"):
         return any(entry["target"] or not (entry["label"] or "0").isdigit() for entry in card["entries"])
     return True
 
 
-def rows(key: str, entries: list[Entry], marked: Collection[int], drawn: Collection[int], top: float) -> Face:
+def rows(
+    key: str, entries: list[Member], marked: Collection[int], drawn: Collection[int], top: float
+) -> Face:
     """A row for each entry: its label, and then its value or the start of a wire."""
     face = Face(height=top + len(entries) * ROW + _PADDING)
     labels = [clipped(entry["label"], 20) for entry in entries]
@@ -88,7 +90,7 @@ def rows(key: str, entries: list[Entry], marked: Collection[int], drawn: Collect
     return face
 
 
-def _chips(key: str, entries: list[Entry], marked: Collection[int], prefix: str) -> Face:
+def _chips(key: str, entries: list[Member], marked: Collection[int], prefix: str) -> Face:
     face = Face()
     x = y = float(_PADDING)
     for entry in entries:
@@ -105,7 +107,7 @@ def _chips(key: str, entries: list[Entry], marked: Collection[int], prefix: str)
     return face
 
 
-def _grid(key: str, card: Card, marked: Collection[int]) -> Face:
+def _grid(key: str, card: HeapObject, marked: Collection[int]) -> Face:
     cells = [entry for entry in card["entries"] if entry["slot"] >= 0]
     width = max(text_width(entry["text"], mono=True) for entry in cells) + 14
     columns = card["columns"]

@@ -7,7 +7,7 @@ from typing import Any
 
 from gotchalab.aliasing.picture import faces
 from gotchalab.aliasing.picture.faces import Face
-from gotchalab.aliasing.tracing.records import Card, Scope, Step
+from gotchalab.aliasing.tracing.records import HeapObject, Scope, TraceStep
 from gotchalab.scene.palette import Role
 from gotchalab.words import clipped
 
@@ -29,10 +29,10 @@ class Moment:
     note: str
 
 
-def moments(steps: list[Step]) -> Iterator[Moment]:
+def moments(steps: list[TraceStep]) -> Iterator[Moment]:
     # An object keeps one look for life, even if it only later comes to hold other objects.
     as_rows = {card["number"] for step in steps for card in step["cards"] if faces.wants_rows(card)}
-    cards: dict[int, Card] = {}
+    cards: dict[int, HeapObject] = {}
     known: dict[Any, Face] = {}
     for step in steps:
         cards.update((card["number"], card) for card in step["cards"])
@@ -56,7 +56,7 @@ def moments(steps: list[Step]) -> Iterator[Moment]:
         )
 
 
-def _scope(scope: Scope, step: Step, drawn: set[int]) -> Thing:
+def _scope(scope: Scope, step: TraceStep, drawn: set[int]) -> Thing:
     running = scope is step["scopes"][-1]
     fresh = {b["name"] for b in step["bindings"] if b["scope"] == scope["number"] and step["event"] == "line"}
     marked = [entry["slot"] for entry in scope["names"] if entry["label"] in fresh]
@@ -67,7 +67,7 @@ def _scope(scope: Scope, step: Step, drawn: set[int]) -> Thing:
     return Thing(face, label, "current" if running else "quiet")
 
 
-def _object(card: Card, face: Face, names: int, arrows: int, linked: bool) -> Thing:
+def _object(card: HeapObject, face: Face, names: int, arrows: int, linked: bool) -> Thing:
     shared = arrows > 1 and card["mutable"]
     title = clipped(card["title"], 26)
     notes = [f"one {title}", f"{arrows} {'names' if names == arrows else 'arrows'}"] if shared else [title]

@@ -3,19 +3,19 @@
 import ast
 import re
 
-from gotchalab.aliasing.tracing.records import SCRIPT, Binding, Other, Step, Write
-from gotchalab.aliasing.tracing.run import Run
+from gotchalab.aliasing.tracing.outcome import Outcome
+from gotchalab.aliasing.tracing.records import SCRIPT, Binding, Other, TraceStep, Write
 from gotchalab.aliasing.tracing.statements import Statement
 from gotchalab.words import clipped, code, counted, listed, verbatim
 
 OPENING = "Nothing has run yet."
 
 
-def is_key_moment(step: Step) -> bool:
+def is_key_moment(step: TraceStep) -> bool:
     return any(write["also"] or write["argument"] for write in step["writes"])
 
 
-def caption(step: Step, previous: Step | None, statement: Statement) -> str:
+def caption(step: TraceStep, previous: TraceStep | None, statement: Statement) -> str:
     calling = step["event"] in ("call", "resume")
     line = f"Line {step['scopes'][-2]['line'] if calling else step['line']}"
     written = _writes(line, step["writes"])
@@ -26,7 +26,7 @@ def caption(step: Step, previous: Step | None, statement: Statement) -> str:
     return told.strip()
 
 
-def closing(run: Run) -> str:
+def closing(run: Outcome) -> str:
     if run._error:
         return f"{run._error} {'Nothing caught it, so the program ends there.' if run._steps else ''}".strip()
     if run._stopped:
@@ -42,7 +42,7 @@ def closing(run: Run) -> str:
     return "The program has finished. No call changed its caller’s argument, and no write showed through another name."
 
 
-def _event(subject: str, step: Step) -> str:
+def _event(subject: str, step: TraceStep) -> str:
     function, value = code(step["scopes"][-1]["title"]), code(step["value"])
     match step["event"]:
         case "call":
@@ -56,7 +56,7 @@ def _event(subject: str, step: Step) -> str:
     return f"{function} is done." if step["value"] == "None" else f"{function} returns {value}."
 
 
-def _arguments(step: Step) -> str:
+def _arguments(step: TraceStep) -> str:
     own = [binding for binding in step["bindings"] if binding["scope"] == step["scopes"][-1]["number"]]
     for binding in own:
         name, noun = code(binding["name"]), verbatim(binding["noun"])
@@ -70,7 +70,7 @@ def _arguments(step: Step) -> str:
     return f"Its {listed(given)}." if given else ""
 
 
-def _statement(line: str, step: Step, previous: Step | None, statement: Statement) -> str:
+def _statement(line: str, step: TraceStep, previous: TraceStep | None, statement: Statement) -> str:
     node, bindings = statement.node, step["bindings"]
     enters = step["next_line"] in statement.body
     if isinstance(node, ast.Import | ast.ImportFrom):
@@ -128,7 +128,7 @@ def _way(path: str) -> str:
     return f"the default value of {code(default[1])}" if default else code(path)
 
 
-def _names_set(step: Step) -> str:
+def _names_set(step: TraceStep) -> str:
     told = [
         f"{code(b['name'])} is {'now ' + code(b['text']) if b['text'] else 'deleted'}"
         for b in step["bindings"]
@@ -147,19 +147,19 @@ def _writes(line: str, writes: list[Write]) -> str:
 def _action(write: Write) -> str:
     before, after, place = code(write["before"]), code(write["after"]), write["place"]
     if write["certain"]:
-        whole, part = code(write["path"]), code(write["path"] + place)
+        target, part = code(write["path"]), code(write["path"] + place)
     else:
-        whole = f"one {verbatim(write['noun'])}"
-        part = f"{code(place)} in {whole}" if place else whole
+        target = f"one {verbatim(write['noun'])}"
+        part = f"{code(place)} in {target}" if place else target
     if write["twin"]:
         after = f"{_way(write['twin'])} itself (not a copy)"
     action = {
-        "added": f"adds {after} to {whole}",
-        "removed": f"removes {before} from {whole}",
+        "added": f"adds {after} to {target}",
+        "removed": f"removes {before} from {target}",
         "changed": f"changes {part} from {before} to {after}",
         "created": f"sets {part} to {after}",
         "deleted": f"deletes {part}",
-        "reordered": f"reorders {whole}",
+        "reordered": f"reorders {target}",
     }[write["verb"]]
     return action + (", among other changes" if write["count"] > 1 else "")
 
@@ -174,7 +174,7 @@ def _consequence(write: Write) -> str:
     if twins:
         facts.append(f"{listed([code(write['path']), *twins], 4)} are one {noun}")
     if views:
-        facts.append(f"{listed(views)} share{'s' * (len(views) == 1)} its memory")
+        facts.append(f"{listed(views)} {'shares' if len(views) == 1 else 'share'} its memory")
     why = ", and ".join(facts)
     if default:
         also = f" That also changes {listed(twins + views)}." if others else ""

@@ -6,8 +6,8 @@ from gotchalab.aliasing.picture import narration
 from gotchalab.aliasing.picture.diagram import Diagram
 from gotchalab.aliasing.picture.listing import Listing, Output
 from gotchalab.aliasing.picture.moments import moments
-from gotchalab.aliasing.picture.plan import Plan
-from gotchalab.aliasing.tracing.run import Run
+from gotchalab.aliasing.picture.placement import Placement
+from gotchalab.aliasing.tracing.outcome import Outcome
 from gotchalab.aliasing.tracing.statements import Statements
 from gotchalab.scene import Frame, Story
 from gotchalab.scene.palette import Role
@@ -15,7 +15,7 @@ from gotchalab.scene.palette import Role
 _FOLD_GAP = 18
 
 
-def story(run: Run, title: str = "Your program") -> Story:
+def story(run: Outcome, title: str = "Your program") -> Story:
     steps = list(run._steps)
     output_so_far = [step["printed"] for step in steps]
     # The closing frame tells of an uncaught exception, once.
@@ -23,15 +23,18 @@ def story(run: Run, title: str = "Your program") -> Story:
         steps.pop()
     listing = Listing(run.source)
     shown = list(moments(steps))
-    plan = Plan(shown, listing.width + _FOLD_GAP)
-    diagram = Diagram(plan)
+    placement = Placement(shown, listing.width + _FOLD_GAP)
+    diagram = Diagram(placement)
     statements = Statements(run.source if steps else "")
 
     # The output goes below whichever half is shorter.
-    halves = [(listing.height, 0.0, listing.width), (plan.height, plan.left, plan.right - plan.left)]
+    halves = [
+        (listing.height, 0.0, listing.width),
+        (placement.height, placement.left, placement.right - placement.left),
+    ]
     output_y, output_x, output_width = min(halves)
     output = Output("".join(output_so_far) + run._last_output, output_width)
-    height = max(listing.height, plan.height, output_y + output.height)
+    height = max(listing.height, placement.height, output_y + output.height)
     output_at = output_x, min(height - output.height, output_y + 80)
 
     memory = diagram.shapes(None)
@@ -56,8 +59,8 @@ def story(run: Run, title: str = "Your program") -> Story:
     return Story(
         title,
         frames if steps or not cut_short else frames[1:],
-        math.ceil(plan.right + 2),
+        math.ceil(placement.right + 2),
         math.ceil(height + 2),
         origin=run._origin,
-        fold=plan.left - 4,
+        fold=placement.left - 4,
     )

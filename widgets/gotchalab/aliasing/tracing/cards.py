@@ -5,14 +5,13 @@ import types
 from collections import deque
 from collections.abc import Iterator
 from functools import cache
-from itertools import islice, product
 from typing import Any
 
-from gotchalab.aliasing.memory.arrays import number_text, overlap
+from gotchalab.aliasing.memory.arrays import Numbers, number_text, overlap
 from gotchalab.aliasing.memory.contents import FROZEN, Default, Inherited
 from gotchalab.aliasing.memory.heap import Snapshot, State
 from gotchalab.aliasing.tracing.calls import Call
-from gotchalab.aliasing.tracing.records import FILENAME, Card, Entry, Scope
+from gotchalab.aliasing.tracing.records import FILENAME, HeapObject, Member, Scope
 
 MOST_CARDS = 12
 _MOST_NAMES = 12
@@ -40,9 +39,9 @@ class Drawing:
             names=self._some([*names, *result.items()], _MOST_NAMES, tail=_MOST_NAMES // 2),
         )
 
-    def cards(self, scopes: list[Scope], written: list[int]) -> list[Card]:
+    def cards(self, scopes: list[Scope], written: list[int]) -> list[HeapObject]:
         """The running call's objects first, and what they hold before the rest."""
-        cards: dict[int, Card] = {}
+        cards: dict[int, HeapObject] = {}
         for scope in [scopes[-1], *scopes[:-1]]:
             queue = deque(
                 sorted((entry["target"] for entry in scope["names"]), key=lambda n: n not in written)
@@ -54,7 +53,7 @@ class Drawing:
                     queue.extend(self._worth_a_card(state, cards[number]["entries"]))
         return list(cards.values())
 
-    def _worth_a_card(self, state: State, entries: list[Entry]) -> list[int]:
+    def _worth_a_card(self, state: State, entries: list[Member]) -> list[int]:
         """Models and state dicts stay compact: of many arrays, only the first that shares memory gets a card."""
         held = [self._states[entry["target"]] for entry in entries if entry["target"]]
         arrays = [child for child in held if child.kind == "array"]
@@ -79,20 +78,20 @@ class Drawing:
             return 0
         return state.number
 
-    def _entry(self, label: str, value: Any, slot: int) -> Entry:
+    def _entry(self, label: str, value: Any, slot: int) -> Member:
         shared = ", shared" if self._snapshot.states.get(id(value)) in self._sharing else ""
         text = self._snapshot.preview(value, _TEXT_ROOM) + shared
-        return Entry(label=label, text=text, target=self._target(value), slot=slot)
+        return Member(label=label, text=text, target=self._target(value), slot=slot)
 
-    def _some(self, labelled: list[tuple[str, Any]], most: int, tail: int = 2) -> list[Entry]:
+    def _some(self, labelled: list[tuple[str, Any]], most: int, tail: int = 2) -> list[Member]:
         slots = _ends(len(labelled), most, tail)
         return [
             self._entry(*labelled[slot], slot) if slot >= 0 else _gap(len(labelled) - most + 1)
             for slot in slots
         ]
 
-    def _card(self, state: State, scopes: list[Scope]) -> Card:
-        card = Card(
+    def _card(self, state: State, scopes: list[Scope]) -> HeapObject:
+        card = HeapObject(
             number=state.number,
             kind=state.kind,
             title=state.type_name,
@@ -116,7 +115,7 @@ class Drawing:
             card["entries"] = self._items(state) + rows
         return card
 
-    def _items(self, state: State) -> list[Entry]:
+    def _items(self, state: State) -> list[Member]:
         keys, items, length, _, _ = state.contents
         most = _MOST_ROWS if keys or state.children else _MOST_CHIPS
         slots = _ends(len(items), most, tail=2 if state.checked else 0)
@@ -163,26 +162,24 @@ class Drawing:
             else:
                 yield name, child
 
-    def _fill_grid(self, card: Card, state: State) -> None:
+    def _fill_grid(self, card: HeapObject, state: State) -> None:
         numbers = state.numbers
         assert numbers is not None
         shape = numbers.shape
         card["title"] = self._snapshot.preview(state.subject)
-        if numbers.values is None or not math.prod(shape):
+        if numbers.data is None or not math.prod(shape):
             return
         width = shape[-1] if shape else 1
-        shown = min(width, _GRID_COLUMNS if _are_short(numbers.values) else _GRID_COLUMNS // 2)
+        shown = min(width, _GRID_COLUMNS if _are_short(numbers) else _GRID_COLUMNS // 2)
         partners = [other.numbers.footprint for other in self._sharing.get(state, ())[:20] if other.numbers]
-        for row, leading in enumerate(
-            islice(product(*(range(min(size, _GRID_ROWS)) for size in shape[:-1])), _GRID_ROWS)
-        ):
+        for row in range(min(numbers.size // width, _GRID_ROWS)):
             for column in range(shown):
-                index, slot = (*leading, column)[: len(shape)], row * width + column
+                slot = row * width + column
                 card["entries"].append(
-                    Entry(label="", text=number_text(numbers.values[index])[:12], target=0, slot=slot)
+                    Member(label="", text=number_text(numbers.at(slot))[:12], target=0, slot=slot)
                 )
                 if numbers.footprint and any(
-                    p and overlap(numbers.footprint.element(index), p) for p in partners
+                    p and overlap(numbers.footprint.element(numbers.index(slot)), p) for p in partners
                 ):
                     card["shared_slots"].append(slot)
         card["columns"] = shown
@@ -190,9 +187,11 @@ class Drawing:
             card["entries"].append(_gap(hidden))
 
 
-def _are_short(values: Any) -> bool:
+def _are_short(numbers: Numbers) -> bool:
     """Whether the first numbers are short enough for a wide grid."""
-    return all(len(number_text(number)) <= 4 for number in values.flat[: _GRID_ROWS * _GRID_COLUMNS])
+    return all(
+        len(number_text(numbers.at(i))) <= 4 for i in range(min(numbers.size, _GRID_ROWS * _GRID_COLUMNS))
+    )
 
 
 def _ends(length: int, most: int, tail: int) -> list[int]:
@@ -202,5 +201,5 @@ def _ends(length: int, most: int, tail: int) -> list[int]:
     return [*range(most - tail - 1), -1, *range(length - tail, length)]
 
 
-def _gap(hidden: int) -> Entry:
-    return Entry(label="", text=f"… {hidden:,} more", target=0, slot=-1)
+def _gap(hidden: int) -> Member:
+    return Member(label="", text=f"… {hidden:,} more", target=0, slot=-1)

@@ -15,7 +15,7 @@ from gotchalab.aliasing.tracing.calls import Call
 from gotchalab.aliasing.tracing.cards import Drawing
 from gotchalab.aliasing.tracing.comprehensions import borrowed_names
 from gotchalab.aliasing.tracing.effects import Effects
-from gotchalab.aliasing.tracing.records import FILENAME, MOST_DEPTH, Card, Event, Step
+from gotchalab.aliasing.tracing.records import FILENAME, MOST_DEPTH, Event, HeapObject, TraceStep
 from gotchalab.aliasing.tracing.statements import Statements
 from gotchalab.words import clipped
 
@@ -36,7 +36,7 @@ class Observer:
         self._heap = Heap(_BUDGET, Reader())
         self._calls: list[Call] = []
         self._numbers = count()
-        self._sent: dict[int, Card] = {}
+        self._sent: dict[int, HeapObject] = {}
 
     def on_call(self, frame: FrameType, _event: str, _arg: Any) -> Any:
         """For `sys.settrace`: follows the script and its functions. All else is part of the line that runs it."""
@@ -147,7 +147,7 @@ class Observer:
         marks = effects.marks()
         cards = {card["number"]: card for card in drawing.cards(scopes, [mark["number"] for mark in marks])}
         links = [[a.number, b.number] for a, others in sharing.items() for b in others if a.number < b.number]
-        step = Step(
+        step = TraceStep(
             event=event,
             line=running.line,
             next_line=next_line,

@@ -1,4 +1,4 @@
-"""`trace`: starts the child, keeps the clock, and gathers what it reports into a Run."""
+"""Starts the child, keeps the clock, and gathers what it reports into an Outcome."""
 
 import time
 import warnings
@@ -6,16 +6,15 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from gotchalab.aliasing.tracing import process
-from gotchalab.aliasing.tracing.paste import cleaned
-from gotchalab.aliasing.tracing.records import FILENAME, MOST_DEPTH, Step
-from gotchalab.aliasing.tracing.run import Mutation, Run
+from gotchalab.aliasing.tracing.outcome import Mutation, Outcome
+from gotchalab.aliasing.tracing.records import FILENAME, MOST_DEPTH, TraceStep
 from gotchalab.words import code, verbatim
 
 MOST_OUTPUT = 100_000
 IMPORT_SECONDS = 60
-_MOST_STEPS = 100_000
 _POLL_SECONDS = 0.05
 _STOPS = {
+    "": "",
     "steps": "Stopped at line {line} after {steps:,} steps: if that loop is meant to end, trace a smaller input.",
     "seconds": "Stopped at line {line} after {seconds:g} s: look there for an endless loop or a very slow call.",
     "imports": f"Stopped at line {{line}}: importing took more than {IMPORT_SECONDS} s.",
@@ -28,19 +27,8 @@ _STOPS = {
 }
 
 
-def trace(source: str, *, steps: int = 2_000, seconds: float = 10, memory_mib: int = 2_048) -> Run:
-    """Run a program in a child process, and record what each line does to its names and objects.
-
-    The run is cut short after `steps` steps, after `seconds` (not counting imports), or above `memory_mib`.
-    The child has your permissions: it guards the notebook against hangs, and is no sandbox.
-    """
-    limits = {"steps": steps, "seconds": seconds, "memory_mib": memory_mib}
-    for name, limit in limits.items():
-        if not isinstance(limit, int if name == "steps" else int | float) or not 0 < limit <= _MOST_STEPS:
-            raise ValueError(
-                f"{name} is {limit!r}: give a {'whole ' * (name == 'steps')}number above 0 and at most {_MOST_STEPS:,}."
-            )
-    source = cleaned(source)
+def run(source: str, steps: int, seconds: float, memory_mib: int) -> Outcome:
+    """Trace a program in a child process, within these limits."""
     if failed := _unreadable(source):
         return failed
     report = _Report()
@@ -48,12 +36,12 @@ def trace(source: str, *, steps: int = 2_000, seconds: float = 10, memory_mib: i
         {"source": source, "steps": steps, "lifetime": seconds + IMPORT_SECONDS + 5}
     ) as child:
         reason = _follow(child, report, seconds, memory_mib)
-    return Run(
+    return Outcome(
         source,
         "".join(report.stdout),
         tuple(report.mutations),
         _error=report.error,
-        _stopped=_STOPS[reason].format(line=report.line, **limits) if reason else "",
+        _stopped=_STOPS[reason].format(line=report.line, steps=steps, seconds=seconds, memory_mib=memory_mib),
         _last_line=report.line,
         _last_output="".join(report.printed),
         _steps=report.steps,
@@ -61,8 +49,8 @@ def trace(source: str, *, steps: int = 2_000, seconds: float = 10, memory_mib: i
     )
 
 
-def _unreadable(source: str) -> Run | None:
-    """Compiling runs nothing, so it is safe to do here."""
+def _unreadable(source: str) -> Outcome | None:
+    """The outcome of a program that does not compile. Compiling runs nothing, so it is safe to do here."""
     try:
         with warnings.catch_warnings(action="ignore"):
             compile(source, FILENAME, "exec", dont_inherit=True)
@@ -71,9 +59,9 @@ def _unreadable(source: str) -> Run | None:
         cause = f"{type(error).__name__}: {verbatim(error.msg)}".rstrip(".")
         if (error.text or "").lstrip().startswith(("%", "!")):
             cause = "magics and `!` commands are Jupyter's and not Python's, so remove it"
-        return Run(source, _error=f"Python cannot read line {line} ({cause}).", _last_line=line)
+        return Outcome(source, _error=f"Python cannot read line {line} ({cause}).", _last_line=line)
     except (MemoryError, RecursionError, ValueError) as error:
-        return Run(
+        return Outcome(
             source,
             _error=f"Python cannot read this program ({type(error).__name__}): trace a simpler part of it.",
         )
@@ -82,7 +70,7 @@ def _unreadable(source: str) -> Run | None:
 
 @dataclass
 class _Report:
-    steps: list[Step] = field(default_factory=list)
+    steps: list[TraceStep] = field(default_factory=list)
     stdout: list[str] = field(default_factory=list)
     printed: list[str] = field(default_factory=list)  # since the last step
     room: int = MOST_OUTPUT
@@ -111,9 +99,8 @@ class _Report:
             self.mutations[Mutation(*content)] = None
         elif kind == "error":
             self.line, text = content[0] or self.line, content[1]
-            hint = ": a traced program starts empty, so define or import it there" * text.startswith(
-                "NameError"
-            )
+            missing = text.startswith("NameError")
+            hint = ": a traced program starts empty, so define or import it there" if missing else ""
             self.error = f"Line {self.line} raised {code(text)}{hint}."
         elif kind == "end":
             reason, self.ending = content

@@ -1,8 +1,10 @@
 """The child process as the parent sees it. Only killing a process stops every kind of hang."""
 
 import contextlib
+import importlib.util
 import io
 import json
+import mmap
 import os
 import queue
 import signal
@@ -49,11 +51,13 @@ class Process:
             return None
 
     def memory(self) -> int:
-        import psutil
-
+        """The bytes that the child and its own children hold. Without psutil only Linux can tell, of the child."""
+        if not (family := self._family()):
+            with contextlib.suppress(OSError):
+                return int(Path(f"/proc/{self._popen.pid}/statm").read_text().split()[1]) * mmap.PAGESIZE
         total = 0
-        for member in self._family():
-            with contextlib.suppress(psutil.Error):
+        for member in family:
+            with contextlib.suppress(Exception):  # it has ended meanwhile
                 total += member.memory_info().rss
         return total
 
@@ -61,7 +65,7 @@ class Process:
         """The child, and whatever it started."""
         self._listening = False
         if sys.platform == "win32":
-            for member in self._family():
+            for member in self._family() or [self._popen]:
                 with contextlib.suppress(Exception):
                     member.kill()
         else:
@@ -70,6 +74,8 @@ class Process:
         self._popen.wait()
 
     def _family(self) -> list[Any]:
+        if not importlib.util.find_spec("psutil"):
+            return []
         import psutil
 
         try:

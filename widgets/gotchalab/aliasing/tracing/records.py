@@ -12,7 +12,7 @@ SCRIPT = "your script"
 MOST_DEPTH = 200
 
 
-class Entry(TypedDict):
+class Member(TypedDict):
     """A name, or one thing inside an object."""
 
     label: str
@@ -21,7 +21,7 @@ class Entry(TypedDict):
     slot: int  # its place in its object; -1 for the entry that stands for those left out
 
 
-class Card(TypedDict):
+class HeapObject(TypedDict):
     """As much of an object as is drawn."""
 
     number: int
@@ -29,7 +29,7 @@ class Card(TypedDict):
     title: str
     mutable: bool
     checked: bool
-    entries: list[Entry]
+    entries: list[Member]
     columns: int  # of an array's grid
     shared_slots: list[int]  # the cells that lie in another array's memory too
 
@@ -40,7 +40,7 @@ class Scope(TypedDict):
     number: int
     title: str
     line: int
-    names: list[Entry]
+    names: list[Member]
 
 
 class Binding(TypedDict):
@@ -88,7 +88,7 @@ class Mark(TypedDict):
     added: bool
 
 
-class Step(TypedDict):
+class TraceStep(TypedDict):
     """The state just after something happened."""
 
     event: Event
@@ -101,7 +101,7 @@ class Step(TypedDict):
     writes: list[Write]
     marks: list[Mark]
     drawn: list[int]
-    cards: list[Card]  # only those that are new or different
+    cards: list[HeapObject]  # only those that are new or different
     links: list[list[int]]  # pairs of drawn objects that share memory
     complete: bool  # whether every object was compared
     printed: str

@@ -5,7 +5,7 @@ from typing import Any
 
 from gotchalab.aliasing.arguments import changed_arguments
 from gotchalab.aliasing.picture.story import story
-from gotchalab.aliasing.tracing.parent import trace
+from gotchalab.aliasing.run import trace
 from gotchalab.player import Player
 from gotchalab.practice import Miss
 from gotchalab.words import code

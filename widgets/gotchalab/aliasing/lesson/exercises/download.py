@@ -5,29 +5,13 @@ from collections.abc import Callable
 from random import Random
 from typing import Any
 
+from gotchalab.aliasing.lesson.exercises import download_answers as answers
 from gotchalab.aliasing.lesson.exercises.common import expect_untouched, own_run
 from gotchalab.practice import Exercise, Miss, Mistake, expect
 from gotchalab.practice.judging import shown
-from gotchalab.practice.source import edited
+from gotchalab.practice.source import source_of
 
 _KNOWN = {"tokenizer": "*.model", "config": "*.json"}
-
-_STUB = """\
-def download(kinds, extras=None):
-    known = {"tokenizer": "*.model", "config": "*.json"}
-    if isinstance(kinds, str):
-        kinds = [kinds]
-    for kind in kinds:
-        if kind not in known:
-            raise ValueError(f"unknown: {kind}")
-    if extras:
-        known["extras"] = extras
-        kinds.append("extras")
-    return [known[kind] for kind in kinds]
-"""
-_WRAP = "    if isinstance(kinds, str):\n"
-_LOOP = "    for kind in kinds:\n"
-_APPEND = 'kinds.append("extras")'
 
 
 def _judge(download: Callable[..., Any], kinds: str | list[str], extras: str | None) -> None:
@@ -56,8 +40,8 @@ fix_download = Exercise(
     key="aliasing/fix-download",
     goal="It should return what it does now, and never change the caller's list.",
     title="Fix the download function",
-    stub=_STUB,
-    solution=edited(_STUB, _LOOP, "    kinds = list(kinds)  # a list of our own\n" + _LOOP),
+    stub=source_of(answers.stub, "download"),
+    solution=source_of(answers.solution, "download"),
     judge=_judge,
     examples=[(["config"], "*.md"), ("config", "*.md"), (["config"], None), (["checkpoints"], None)],
     generate=_generate,
@@ -68,24 +52,24 @@ fix_download = Exercise(
     ],
     mistakes=[
         Mistake(
-            edited(_STUB, _APPEND, 'kinds += ["extras"]'),
+            source_of(answers.adds_in_place, "download"),
             "The function still adds to the caller's list. A second name (`mine = kinds`) is no copy, `+=` "
             "mutates as `append` does, and a copy made after the `append` comes too late.",
         ),
         Mistake(
-            edited(_STUB, _WRAP, "    kinds = list(kinds)\n" + _WRAP),
+            source_of(answers.splits_a_string, "download"),
             '`list("config")` splits a string into its letters. Wrap the string first, and copy afterwards.',
         ),
         Mistake(
-            edited(_STUB, _WRAP, "    kinds = kinds.copy()\n" + _WRAP),
+            source_of(answers.copies_a_string, "download"),
             "A string has no `copy` method. Wrap the string first, and copy afterwards.",
         ),
         Mistake(
-            edited(_STUB, f"        {_APPEND}\n", ""),
+            source_of(answers.loses_the_extras, "download"),
             "The caller's list is safe now, but the extra pattern is lost. Add it to a list of your own.",
         ),
         Mistake(
-            edited(_STUB, _APPEND, f"kinds = {_APPEND}"),
+            source_of(answers.keeps_what_append_returns, "download"),
             "`append` changes the list and returns `None`, so `kinds = kinds.append(…)` throws the list away.",
         ),
     ],

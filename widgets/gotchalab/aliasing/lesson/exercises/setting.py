@@ -5,22 +5,12 @@ from collections.abc import Callable
 from random import Random
 from typing import Any
 
+from gotchalab.aliasing.lesson.exercises import setting_answers as answers
 from gotchalab.aliasing.lesson.exercises.common import expect_untouched, own_run
 from gotchalab.practice import Exercise, Mistake, expect
-from gotchalab.practice.source import edited
+from gotchalab.practice.source import source_of
 
 Config = dict[str, Any]
-
-_STUB = """\
-def with_setting(config, path, value):
-    new = config.copy()
-    section = new
-    for key in path[:-1]:
-        section = section[key]
-    section[path[-1]] = value
-    return new
-"""
-_COPY = "config.copy()"
 
 
 def _judge(with_setting: Callable[..., Any], config: Config, path: list[str], value: int) -> None:
@@ -47,8 +37,8 @@ def _generate(random: Random, size: int) -> tuple[Config, list[str], int]:
 fix_setting = Exercise(
     key="aliasing/fix-setting",
     title="Change one nested setting",
-    stub=_STUB,
-    solution="import copy\n\n\n" + edited(_STUB, _COPY, "copy.deepcopy(config)"),
+    stub=source_of(answers.stub, "with_setting"),
+    solution=source_of(answers.solution, "with_setting"),
     judge=_judge,
     examples=[({"lr": 1}, ["lr"], 5), ({"optim": {"lr": 1}}, ["optim", "lr"], 5)],
     generate=_generate,
@@ -59,21 +49,21 @@ fix_setting = Exercise(
     ],
     mistakes=[
         Mistake(
-            edited(_STUB, _COPY, "dict(config)"),
+            source_of(answers.copies_one_level, "with_setting"),
             "The inner dicts are still the caller's. `dict(config)`, `{**config}` and `copy.copy(config)` "
             "are all shallow, and a deep copy made after the change comes too late.",
         ),
         Mistake(
-            edited(_STUB, _COPY, "{k: v.copy() if isinstance(v, dict) else v for k, v in config.items()}"),
+            source_of(answers.copies_two_levels, "with_setting"),
             "That copies two levels, and this config has three. The path can be any length.",
         ),
         Mistake(
-            edited(_STUB, "section = section[key]", "section = section[key].copy()"),
+            source_of(answers.loses_the_copies, "with_setting"),
             "You copy each section, but `new` still holds the old one, so the change is lost. "
             "Put each copy back into its parent.",
         ),
         Mistake(
-            edited(_STUB, _COPY, "config"),
+            source_of(answers.copies_nothing, "with_setting"),
             "`new` and `config` are one dict: assignment copies nothing.",
         ),
     ],

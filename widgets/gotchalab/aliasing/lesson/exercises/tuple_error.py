@@ -4,20 +4,10 @@ from collections.abc import Callable
 from random import Random
 from typing import Any
 
+from gotchalab.aliasing.lesson.exercises import tuple_error_answers as answers
 from gotchalab.practice import Exercise, Miss, Mistake
-from gotchalab.practice.source import edited
+from gotchalab.practice.source import source_of
 from gotchalab.words import clipped, code
-
-_STUB = """\
-def test_error(check_kind):
-    try:
-        check_kind("tokeniser")
-    except ValueError as error:
-        assert "Unknown kind" in str(error)
-    else:
-        raise AssertionError("no error was raised")
-"""
-_ASSERTION = 'assert "Unknown kind" in str(error)'
 
 
 def _version(buggy: bool, calls: list[str]) -> Callable[[str], None]:
@@ -64,8 +54,8 @@ def _generate(random: Random, size: int) -> tuple[list[str]]:
 catch_the_tuple = Exercise(
     key="aliasing/catch-the-tuple",
     title="Write a test that can fail",
-    stub=_STUB,
-    solution=edited(_STUB, _ASSERTION, f"{_ASSERTION}\n        assert len(error.args) == 1"),
+    stub=source_of(answers.stub, "test_error"),
+    solution=source_of(answers.solution, "test_error"),
     judge=_judge,
     examples=[(["buggy"],), (["fixed"],)],
     generate=_generate,
@@ -78,16 +68,16 @@ catch_the_tuple = Exercise(
     ],
     mistakes=[
         Mistake(
-            edited(_STUB, _ASSERTION, 'assert "tokeniser" in str(error)'),
+            source_of(answers.always_passes, "test_error"),
             "Green on both versions, so this test cannot see the bug. The tuple's text holds every word "
             "that the right message does. Test the error's shape.",
         ),
         Mistake(
-            edited(_STUB, _ASSERTION, "assert len(error.args) == 3"),
+            source_of(answers.asserts_the_bug, "test_error"),
             "That is back to front: your test passes on the bug and fails on the fix. Assert what should be true.",
         ),
         Mistake(
-            edited(_STUB, _ASSERTION, 'assert str(error) == "Unknown kind"'),
+            source_of(answers.always_fails, "test_error"),
             "Red on both versions, so this test could never turn green. It must pass once the bug is fixed.",
         ),
     ],

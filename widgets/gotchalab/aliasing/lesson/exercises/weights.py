@@ -4,23 +4,11 @@ from collections.abc import Callable, Mapping
 from random import Random
 from typing import Any
 
+from gotchalab.aliasing.lesson.exercises import weights_answers as answers
 from gotchalab.aliasing.lesson.exercises.common import own_run
 from gotchalab.practice import Exercise, Miss, Mistake
-from gotchalab.practice.source import edited
+from gotchalab.practice.source import source_of
 from gotchalab.words import code, counted, listed
-
-_STUB = """\
-def best_weights(model, train_epoch, epochs):
-    lowest, best = float("inf"), None
-    for _ in range(epochs):
-        loss = train_epoch()
-        if loss < lowest:
-            lowest = loss
-            best = model.state_dict()
-    return best
-"""
-_SAVE = "model.state_dict()"
-_IMPORT = "import copy\n\n\n"
 
 _CALLING = """\
 import torch
@@ -76,8 +64,8 @@ def _generate(random: Random, size: int) -> tuple[list[float]]:
 keep_best_weights = Exercise(
     key="aliasing/keep-best-weights",
     title="Keep the best weights",
-    stub=_STUB,
-    solution=_IMPORT + edited(_STUB, _SAVE, f"copy.deepcopy({_SAVE})"),
+    stub=source_of(answers.stub, "best_weights"),
+    solution=source_of(answers.solution, "best_weights"),
     judge=_judge,
     examples=[([0.2, 0.6],), ([0.6, 0.2],), ([0.5, 0.2, 0.9],)],
     generate=_generate,
@@ -93,21 +81,21 @@ keep_best_weights = Exercise(
     ],
     mistakes=[
         Mistake(
-            edited(_STUB, _SAVE, f"{{k: v.detach().cpu() for k, v in {_SAVE}.items()}}"),
+            source_of(answers.only_detaches, "best_weights"),
             "Your tensors still lie in the model's memory. `dict(…)` and `.copy()` copy only the dict, "
             "`.detach()` copies nothing, and `.cpu()` copies nothing when the tensor is on the CPU already.",
         ),
         Mistake(
-            _IMPORT + edited(_STUB, "return best", "return copy.deepcopy(best)"),
+            source_of(answers.copies_too_late, "best_weights"),
             "That is a real copy, but of the last epoch. Copy when the loss is lowest, before training goes on.",
         ),
         Mistake(
-            edited(_STUB, _SAVE, "{k: v.clone() for k, v in model.named_parameters()}"),
+            source_of(answers.forgets_the_buffers, "best_weights"),
             "Parameters are not everything. Batch norm keeps its running statistics in buffers, "
             "which `state_dict()` includes.",
         ),
         Mistake(
-            _IMPORT + edited(_STUB, _SAVE, "copy.deepcopy(model)"),
+            source_of(answers.copies_the_model, "best_weights"),
             "A copy of the whole model does keep the weights, but the caller expects its `state_dict()`.",
         ),
     ],

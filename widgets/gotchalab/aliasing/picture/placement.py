@@ -37,7 +37,7 @@ class Place:
     pulls: list[float] = field(default_factory=list)  # the y of each wire that comes to it, in each moment
 
 
-class Plan:
+class Placement:
     def __init__(self, moments: list[Moment], left: float) -> None:
         self._moments = moments
         self.left = left
@@ -64,7 +64,8 @@ class Plan:
                 x = self.rails[-1] + (lanes * LANE + TURN_REACH if lanes else 0)
                 self.right = max(self.right, x)
                 x += _BEND_ROOM
-        self.height += 26 * any(moment.note for moment in moments)
+        if any(moment.note for moment in moments):
+            self.height += 26
 
     def _stack_scopes(self) -> None:
         stacks = [list(moment.scopes.values()) for moment in self._moments]

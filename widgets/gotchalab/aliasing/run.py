@@ -1,0 +1,76 @@
+"""`trace`, and the run that it returns."""
+
+from typing import Any
+
+from gotchalab.aliasing.tracing import parent
+from gotchalab.aliasing.tracing.outcome import Outcome
+from gotchalab.aliasing.tracing.paste import cleaned
+from gotchalab.optional import require
+
+_HIGHEST_LIMIT = 100_000
+
+
+class Run(Outcome):
+    """What a traced program did. In a notebook it shows as its animation.
+
+    Attributes:
+        source: The program.
+        stdout: What it printed.
+        mutations: Each call that changed what its caller passed.
+    """
+
+    def shares(self, a: str, b: str) -> bool:
+        """Tell whether two top-level names ended on one object, or on arrays whose memory overlaps.
+
+        Args:
+            a: One name.
+            b: The other.
+        """
+        if self._ending is None:
+            raise ValueError(
+                f"The program left no names to compare; get it to finish first. {self.error or self.stopped}"
+            )
+        objects = self._ending["objects"]
+        for name in (a, b):
+            if name not in objects:
+                raise ValueError(
+                    f"The program has no top-level name {name!r}: bind what you want to compare to a name."
+                )
+        pair = {objects[a], objects[b]}
+        return len(pair) == 1 or any(pair == set(overlap) for overlap in self._ending["overlaps"])
+
+    def __repr__(self) -> str:
+        shown = ", ".join(
+            f"{name}={getattr(self, name)!r}" for name in ("stdout", "mutations", "error", "stopped")
+        )
+        return f"Run({shown})"
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        require("anywidget", "Showing a run as an animation")
+        from gotchalab.aliasing.picture.player import player
+
+        return player(self)._repr_mimebundle_(**options)
+
+
+def trace(source: str, *, steps: int = 2_000, seconds: float = 10, memory_mib: int = 2_048) -> Run:
+    """Run a program in a child process, and record what each line does to its names and objects.
+
+    The child has your permissions: it guards the notebook against hangs, and is no sandbox.
+
+    Args:
+        source: The program, with its own imports. It may be indented, or pasted from a prompt.
+        steps: Cut the run short after this many steps.
+        seconds: Or after this long, not counting imports.
+        memory_mib: Or above this much memory. Outside Linux, this limit needs psutil.
+
+    >>> run = trace("def add(xs):\\n    xs.append(1)\\na = b = []\\nadd(a)")
+    >>> run.mutations
+    (Mutation(function='add', parameter='xs', line=2),)
+    >>> run.shares("a", "b")
+    True
+    """
+    for name, limit in {"steps": steps, "seconds": seconds, "memory_mib": memory_mib}.items():
+        kind, noun = (int, "whole number") if name == "steps" else (int | float, "number")
+        if not isinstance(limit, kind) or not 0 < limit <= _HIGHEST_LIMIT:
+            raise ValueError(f"{name} is {limit!r}: give a {noun} above 0 and at most {_HIGHEST_LIMIT:,}.")
+    return Run(**vars(parent.run(cleaned(source), steps, seconds, memory_mib)))
