@@ -15,7 +15,7 @@ PENDING = [
     # -
     "mps",
     # -
-    "finetune", "signals", "strides", "scene", "player", "practice", "course",
+    "finetune", "signals", "strides",
 ]  # fmt: skip
 LESSONS = [lesson.module for lesson in lessons().values()]
 TOOLS = [name.removesuffix(".lesson") for name in LESSONS]

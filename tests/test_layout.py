@@ -34,6 +34,26 @@ def test_help_loads_no_widget():
     assert "export" in with_the_standard_library_alone("from gotchalab import cli; cli.main(['--help'])")
 
 
+def test_a_prediction_and_an_exercise_work_with_no_widget():
+    lesson = (Path(__file__).parent / "release/d8f1707/examples/writing-a-lesson.txt").read_text("utf-8")
+    script = (
+        lesson.replace("from gotchalab.player import Player", "")
+        + """
+from gotchalab.practice import asking, checking, progress, source
+from gotchalab.scene.story import packed
+saved = progress.Progress(None)
+print(asking.Asking(half, saved).act({"action": "answer", "value": 1})["verdict"]["headline"])
+print(checking.Checking(half_up, source.defined(half_up.stub), saved).act({"action": "hint"})["hints"])
+print(len(packed(rounding())["frames"]))
+"""
+    )
+    assert with_the_standard_library_alone(script).splitlines() == [
+        "['You said B, but the answer is A.']",
+        "[['Add something first, then round down.']]",
+        "6",
+    ]
+
+
 def test_no_shared_file_names_a_subject():
     names = "|".join(LESSONS)
     mention = re.compile(rf"(gotchalab\.|\.\./)({names})\b|[\"']({names})[./]|[Ll]esson \d")

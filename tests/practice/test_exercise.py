@@ -1,3 +1,4 @@
+import json
 import math
 import sys
 from dataclasses import replace
@@ -35,12 +36,12 @@ def test_an_answer_fitted_to_the_examples_fails():
 
 
 def test_the_smallest_failing_input_is_shown():
-    assert len(check("return sum(numbers[:3])")._verdict.failure.inputs[0]) == 4
+    assert len(check("return sum(numbers[:3])").state.verdict.failure.inputs[0]) == 4
 
 
 def test_a_known_mistake_is_recognised_however_it_is_written():
-    assert check("return sum(1 for _ in numbers)")._verdict.advice == "That counts."
-    assert check("return max(numbers, default=0)")._verdict.advice == ""
+    assert check("return sum(1 for _ in numbers)").state.verdict.advice == "That counts."
+    assert check("return max(numbers, default=0)").state.verdict.advice == ""
 
 
 @pytest.mark.parametrize(
@@ -103,14 +104,63 @@ def test_attempts_are_recorded_and_the_stub_is_not_one(learner):
     check("return sum(numbers)")
     send(check("return 1"), "hint")
     code = "def total(numbers):\n    return 1"
-    assert learner.entry("exercises", TOTAL.key) == {
+    entry = learner.entry("exercises", TOTAL.key)
+    assert len(entry.pop("tried")) == 2
+    assert entry == {
         "attempts": 2,
         "hints": 1,
         "solved": True,
         "solution_seen": False,
         "code": code,
+        "solved_code": "def total(numbers):\n    return sum(numbers)",
     }
     assert check("return 0")._view["earlierCode"] == code
+
+
+def offered(panel):
+    view = panel._view
+    return [
+        text.split("return ")[1]
+        for text in (view["solvedCode"], view["earlierCode"], *view["otherCode"])
+        if text
+    ]
+
+
+def test_a_stale_cell_is_no_attempt_and_overwrites_nothing(learner):
+    for body in ("return 1", "return 1", "return sum(numbers) + 0", "return sum(numbers)", "return 2"):
+        check(body)
+    saved = learner.path.read_bytes()
+    assert learner.entry("exercises", TOTAL.key)["attempts"] == 4
+    for stale in ("return 1", "return sum(numbers) + 0", "return 0"):
+        assert offered(check(stale)) == ["sum(numbers)", "2"]
+    assert learner.path.read_bytes() == saved
+    assert offered(check("return sum(numbers)")) == ["2"]
+
+
+def test_a_solution_in_a_file_with_one_code_field_survives_the_next_attempts(learner):
+    old = {"attempts": 2, "solved": True, "code": "def total(numbers):\n    return sum(numbers)"}
+    learner.update("exercises", TOTAL.key, lambda entry: old)
+    check("return 1")
+    assert offered(check("return 2")) == ["sum(numbers)"]
+
+
+@pytest.mark.parametrize("lacking", [(), ("tried", "solved_code")], ids=["whole", "one code field"])
+def test_an_import_brings_a_solution_back(learner, lacking):
+    check("return sum(numbers)")
+    export = json.loads(learner.reset().read_text())
+    for field in lacking:
+        del export["exercises"][TOTAL.key][field]
+    check("return 1")
+    learner.add(json.dumps(export))
+    assert offered(check("return 1")) == ["sum(numbers)"]
+
+
+def test_an_open_check_follows_a_reset(learner):
+    panel = check("return 1")
+    assert not send(panel, "hint")["wasReset"]
+    learner.reset()
+    view = send(panel, "look")
+    assert (view["wasReset"], view["hints"]) == (True, [])
 
 
 def test_the_saved_code_runs_by_itself():

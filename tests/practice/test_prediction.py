@@ -63,6 +63,15 @@ def test_an_instructor_reveals_without_recording_and_a_skip_is_recorded(learner)
     assert learner.entry("predictions", PRODUCT.key)["skipped"]
 
 
+def test_an_open_question_follows_a_reset_and_an_import(learner):
+    stack = PRODUCT.ask()
+    send(stack, "answer", 0)
+    backup = learner.reset()
+    assert (send(stack, "look"), len(stack.children)) == ("null", 1)
+    learner.add(backup.read_text())
+    assert "Earlier you said A" in send(stack, "look")
+
+
 def test_an_answer_to_an_older_form_of_the_question_still_opens(learner):
     learner.update("predictions", GUESS.key, lambda entry: {"first": "`gone`", "last": "`gone`"})
     assert "Earlier you said `gone` MiB, but" in send(GUESS.ask(), "look")

@@ -75,8 +75,9 @@ def test_a_failed_write_leaves_the_old_file_and_is_made_up_later(learner, monkey
         ("[]", "not a gotchalab progress file"),
         (SAMPLE.replace('"version": 1', '"version": 2'), "newer"),
         (SAMPLE.replace('"attempts": 3', '"attempts": "3"'), "damaged"),
+        (SAMPLE.replace('"attempts": 3', '"tried": [[]]'), "damaged"),
     ],
-    ids=["cut off", "empty", "a list", "newer", "wrong type"],
+    ids=["cut off", "empty", "a list", "newer", "wrong type", "wrong item"],
 )
 def test_a_bad_file_is_reported_and_left_untouched(learner, text, words):
     learner.path.write_text(text)
@@ -93,7 +94,7 @@ def test_a_bad_file_is_reported_and_left_untouched(learner, text, words):
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX permissions")
 def test_a_read_only_folder_does_not_break_a_lesson(learner):
     script = """
-import os
+import os, filelock  # while this user can still read it
 from gotchalab.practice.progress import Progress, Path
 os.chmod(".", 0o555)
 if os.geteuid() == 0:

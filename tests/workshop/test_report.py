@@ -1,13 +1,15 @@
 import csv
 import json
+import os
 import shutil
 from pathlib import Path
 
 import pytest
 
-from gotchalab import cli
+from gotchalab import cli, course
 from gotchalab.aliasing import lesson
 from gotchalab.hosting import copies
+from gotchalab.practice.asking import Asking
 from gotchalab.practice.progress import Progress
 from gotchalab.workshop.report import gathering
 
@@ -104,6 +106,80 @@ def test_one_learner_counts_once_but_two_with_the_same_answers_count_twice(room,
     assert "in/a.json is an earlier export of in/a later.json" in printed
     assert "in/no id (1).json repeats in/no id.json" in printed
     assert "in/twin.json repeats in/twin.json" in printed
+
+
+def act(progress, *actions):
+    """Each in a cell that was run afresh. A number is an answer."""
+    for action in actions:
+        asking = Asking(CALL, progress)
+        asking.act({"action": "again"})
+        asking.act({"action": "answer", "value": action} if isinstance(action, int) else {"action": action})
+
+
+@pytest.mark.parametrize(
+    ("actions", "result"),
+    [
+        (["skip", 2], "skipped"),
+        (["reveal", 2], "skipped"),
+        (["skip", 2, "skip"], "skipped"),
+        ([2, "skip"], "right"),
+    ],
+)
+def test_an_answer_that_had_been_shown_is_not_right_first_time(room, learner, actions, result):
+    act(learner, *actions)
+    (row,) = (row for (_, key), row in reported(learner.path)[0].items() if key == CALL.key)
+    assert row["result"] == result
+    words = course.overview()._view["lessons"][0]["tasks"][0]["words"]
+    assert words == ("right first time" if result == "right" else "answered")
+
+
+@pytest.mark.parametrize("between", [(), (1,)], ids=["at once", "after another answer"])
+@pytest.mark.parametrize("has_id", [True, False])
+def test_export_reset_import_and_export_is_one_learner(room, learner, between, has_id):
+    act(learner, 0)
+    first = {
+        name: value for name, value in learner.read().items() if has_id or name not in ("id", "revision")
+    }
+    (room / "before.json").write_text(json.dumps(first))
+    learner.reset()
+    act(learner, *between)
+    learner.add(json.dumps(first))
+    shutil.copy(learner.path, room / "after.json")
+    assert {name for name, _ in reported(room)[0]} == {"after"}
+
+
+def test_two_learners_who_imported_one_file_both_count(room):
+    for name in "ab":
+        Progress(room / f"{name}.json").add(SAMPLE.read_text())
+    assert {name for name, _ in reported(room)[0]} == set("ab")
+
+
+def test_a_backup_is_no_learner(room, capsys):
+    hand_in(room / "ada.json", choice(0))
+    for name in ("gotchalab-progress.backup-1.json", "ada.backup-2 (1).json"):
+        hand_in(room / name, choice(1))
+    assert {name for name, _ in reported(room)[0]} == {"ada"}
+    assert capsys.readouterr().out.count("is a backup that Reset set aside") == 2
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later", "has_revision"),
+    [
+        ("ada", "ada (1)", True),
+        ("ada (1)", "a", True),
+        ("ada", "ada (1)", False),
+        ("ada (9)", "ada (10)", False),
+    ],
+)
+def test_of_two_exports_that_differ_in_one_answer_the_later_counts(
+    room, learner, earlier, later, has_revision
+):
+    for name, actions in ((earlier, (0, 1)), (later, (0,))):
+        act(learner, *actions)
+        document = {key: value for key, value in learner.read().items() if has_revision or key != "revision"}
+        (room / f"{name}.json").write_text(json.dumps(document))
+        os.utime(room / f"{name}.json", (0, 0))
+    assert {name for name, _ in reported(room)[0]} == {later}
 
 
 def test_learners_who_copied_one_folder_all_count(room):

@@ -9,6 +9,7 @@ from gotchalab.player import assets
 from gotchalab.practice import Exercise, Prediction, progress, progress_format
 from gotchalab.practice.panel import STATIC, Panel
 from gotchalab.practice.progress_format import Document
+from gotchalab.practice.state import State
 
 if TYPE_CHECKING:
     from gotchalab.player.stills import Sheet
@@ -17,15 +18,16 @@ __all__ = ["overview"]
 
 
 def overview() -> Any:
-    view = _Overview()
+    """Show links to the lessons, and return the widget with the learner's progress and its buttons."""
+    course = _Course(progress.current())
     # As Markdown, because JupyterLab opens those links in its own tabs, and a widget's as a new page.
     links: dict[str, list[str]] = {}
-    for path, about, _ in view._lessons:
+    for path, about, _ in course.lessons:
         group = "Extras" if about.is_extra else "Open a lesson"
         links.setdefault(group, []).append(f"[{about.title}]({path.as_posix()})")
     lines = (f"**{group}:** {' · '.join(links[group])}" for group in links)
     display({"text/markdown": "\n\n".join(lines)}, raw=True)
-    return view
+    return _Overview(course)
 
 
 def _title(about: catalogue.Lesson) -> str:
@@ -40,7 +42,7 @@ def _status(task: Prediction | Exercise, document: Document) -> dict[str, Any]:
             ""
             if not entry
             else "right first time"
-            if entry["first_right"]
+            if entry["first_right"] and not entry["skipped"]
             else "answered"
             if done
             else "skipped"
@@ -52,29 +54,26 @@ def _status(task: Prediction | Exercise, document: Document) -> dict[str, Any]:
     return {"kind": type(task).__name__, "title": task.title, "done": done, "words": words}
 
 
-class _Overview(Panel):
-    _esm = assets.script(STATIC / "course.js")
-
-    def __init__(self) -> None:
-        self._lessons = [(path, about, about.tasks()) for path, about in catalogue.lessons().items()]
+class _Course(State):
+    def __init__(self, saved: progress.Progress) -> None:
+        super().__init__(saved)
+        self.lessons = [(path, about, about.tasks()) for path, about in catalogue.lessons().items()]
         self._notice = ""
-        super().__init__()
 
     def _act(self, action: str, value: Any) -> None:
         if action == "import":
             self._notice = ""
-            self._progress.add(str(value))
+            self.progress.add(str(value))
             self._notice = "Imported, and merged with what was here."
         elif action == "reset":
-            backup = self._progress.reset()
-            self._notice = "Progress is reset." + (
-                f" The old file is kept as {backup.name}." if backup else ""
+            backup = self.progress.reset()
+            kept = f" The old file is kept as {backup.name}." if backup else ""
+            self._notice = (
+                f"Progress is reset.{kept} If an open lesson still shows old answers, run it again."
             )
-        elif action == "export":
-            self.send({"name": progress.FILE_NAME, "text": progress_format.dumped(self._progress.read())})
 
     def _describe(self) -> dict[str, Any]:
-        document = self._progress.read()
+        document = self.progress.read()
         lessons: list[dict[str, Any]] = [
             {
                 "title": _title(about),
@@ -83,7 +82,7 @@ class _Overview(Panel):
                 "minutes": about.minutes,
                 "tasks": [_status(task, document) for task in tasks],
             }
-            for _, about, tasks in self._lessons
+            for _, about, tasks in self.lessons
         ]
         open_tasks = (
             task
@@ -93,14 +92,25 @@ class _Overview(Panel):
         )
         if upcoming := next(open_tasks, None):
             upcoming["next"] = True
-        return {"lessons": lessons, "saved": self._progress.path is not None, "notice": self._notice}
+        return {"lessons": lessons, "saved": self.progress.path is not None, "notice": self._notice}
+
+
+class _Overview(Panel[_Course]):
+    _esm = assets.script(STATIC / "course.js")
+
+    def _receive(self, message: Any) -> None:
+        super()._receive(message)
+        if isinstance(message, dict) and message.get("action") == "export":
+            self.send(
+                {"name": progress.FILE_NAME, "text": progress_format.dumped(self.state.progress.read())}
+            )
 
     def _draw(self, sheet: "Sheet") -> None:
-        for _, about, tasks in self._lessons:
+        for _, about, tasks in self.state.lessons:
             sheet.add_heading(f"{_title(about)} · about {about.minutes} minutes", "accent")
             sheet.add_sentence(about.summary)
             for task in tasks:
                 sheet.add_sentence(f"{type(task).__name__}: {task.title}", "quiet")
 
     def __repr__(self) -> str:
-        return "\n  ".join(["The course:", *(_title(about) for _, about, _ in self._lessons)])
+        return "\n  ".join(["The course:", *(_title(about) for _, about, _ in self.state.lessons)])

@@ -14,7 +14,11 @@ def verbatim(text: str) -> str:
 
 
 def code(text: str) -> str:
-    """`text` as a code span."""
+    """Mark text as code, for use in a caption or any other sentence.
+
+    Args:
+        text: The code. A backtick in it stays text.
+    """
     return f"`{verbatim(text)}`"
 
 
@@ -36,7 +40,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def listed(items: Sequence[str], most: int = 3) -> str:
-    """Like "a, b and c", or "a, b, c and 2 more"."""
+    """Join items like "a, b and c", or "a, b, c and 2 more"."""
     shown = [*items[:most], f"{len(items) - most:,} more"] if len(items) > most else list(items)
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
@@ -50,10 +54,10 @@ def format_bytes(size: float) -> str:
 
 
 def rounded(count: int) -> str:
-    """In full up to a trillion, and then like 2.36 × 10¹³. `str` refuses integers of over 4,300 digits."""
+    """Write a count in full up to a trillion, and then like 2.36 × 10¹³."""
     if count < 10**12:
         return f"{count:,}"
-    return scientific(Decimal(count))
+    return scientific(Decimal(count))  # `str` refuses integers of over 4,300 digits
 
 
 def scientific(number: Decimal) -> str:

@@ -81,7 +81,7 @@ def _parts(name: Path) -> Iterator[str | list[dict[str, Any]]]:
         if printed.getvalue():
             yield f'<pre class="gl-printed" tabindex="0">{html.escape(printed.getvalue())}</pre>'
         if isinstance(value, ipywidgets.Widget):
-            yield frozen(value) or layout.prose(getattr(value, "_stand_in", _NEEDS_PYTHON), _address)
+            yield frozen(value) or layout.prose(getattr(value, "stand_in", _NEEDS_PYTHON), _address)
 
 
 def _run(source: str, names: dict[str, Any]) -> object:

@@ -13,10 +13,13 @@ _SHOWN = 3
 
 
 class Explorer(Stack):
-    """Controls above a player. `build` gets each control's value by name, and returns what to play.
+    """Controls above a player, which is its attribute `player`.
 
-    Controls after the third are folded away. A `ValueError` from `build` shows as its sentence,
-    and the last good picture stays.
+    Args:
+        build: Gets each control's value by name, and returns a story or several. A `ValueError` from it shows
+            as its sentence, and the last good picture stays.
+        title: The player's heading.
+        **controls: Stock ipywidgets. Those after the third are folded away.
     """
 
     def __init__(

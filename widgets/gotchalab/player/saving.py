@@ -18,10 +18,17 @@ _SUFFIXES = (".png", ".svg", ".gif", ".html")
 def save(
     *stories: Story, path: str | Path, title: str = "", step: int | None = None, theme: Theme = "light"
 ) -> Path:
-    """Save in the format that the file's name ends with.
+    """Save stories as a file, and return its path.
 
-    PNG and SVG show one `step`, counted from 0 (by default the first key moment). A GIF plays every step.
-    An HTML file is the whole player: it needs no kernel or network, and follows its reader's theme.
+    PNG and SVG show one step, and a GIF plays them all. An HTML file is the whole player: it needs no kernel
+    or network, and follows its reader's theme.
+
+    Args:
+        *stories: One story, or for an HTML file several.
+        path: A name that ends with .png, .svg, .gif or .html.
+        title: The heading, by default the story's title.
+        step: The frame to show, counted from 0. For a PNG or SVG the default is the first key moment.
+        theme: "light" or "dark".
     """
     path = Path(path)
     suffix = path.suffix.lower()

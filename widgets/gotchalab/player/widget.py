@@ -19,7 +19,13 @@ if TYPE_CHECKING:
 
 
 class Player(Card):
-    """Plays one story, or several as tabs. `on_action` hears the action of a shape that was pressed."""
+    """Plays one story, or several as tabs. Its attributes `tab` and `step` count from 0, and can be set.
+
+    Args:
+        *stories: What to play.
+        title: Its heading, by default the first story's title. Links to its steps are made from this.
+        on_action: Is called with the action of a shape that was pressed.
+    """
 
     _esm = assets.script(assets.STATIC / "player.js")
     _css = assets.stylesheet(assets.STATIC / "player.css")
@@ -40,12 +46,22 @@ class Player(Card):
         super().__init__(title=title or stories[0].title, _packed=[packed(story) for story in stories])
 
     def show(self, *stories: Story) -> None:
-        """Replace the stories. The learner stays on the same tab and step, as far as they still exist."""
+        """Replace the stories. The learner stays on the same tab and step, as far as they still exist.
+
+        Args:
+            *stories: What to play now.
+        """
         self._stories = _at_least_one(stories)
         self._packed = [packed(story) for story in stories]
 
     def save(self, path: str | Path, *, step: int | None = None, theme: Theme = "light") -> Path:
-        """Save the open tab as `gotchalab.player.save` does. An HTML file holds every tab."""
+        """Save the open tab as a file, and return its path. An HTML file holds every tab.
+
+        Args:
+            path: A name that ends with .png, .svg, .gif or .html.
+            step: The frame of a PNG or SVG, counted from 0. By default it is the first key moment.
+            theme: "light" or "dark".
+        """
         return save(
             *(self._stories if Path(path).suffix.lower() == ".html" else [self._story]),
             path=path,

@@ -21,7 +21,12 @@ _HUNG = "hung"
 
 
 class Miss(Exception):  # noqa: N818 - the learner's miss, not an error of the program
-    """Raised by a judge. Each part completes a sentence that starts "Expected" or "Instead"."""
+    """What a judge raises when the learner's function did wrong.
+
+    Args:
+        expected: Completes a sentence that starts "Expected".
+        happened: Completes one that starts "Instead".
+    """
 
     def __init__(self, expected: str, happened: str) -> None:
         super().__init__(expected, happened)
@@ -29,7 +34,12 @@ class Miss(Exception):  # noqa: N818 - the learner's miss, not an error of the p
 
 
 def expect(got: Any, wanted: Any) -> None:
-    """Raise a Miss unless `got` is of the type of `wanted` and equals it. Any number may stand for another."""
+    """Raise a Miss unless `got` is of the type of `wanted` and equals it. Any number may stand for another.
+
+    Args:
+        got: What the learner's function returned.
+        wanted: What it should have returned.
+    """
     kind: Any = int | float if type(wanted) in (int, float) else type(wanted)
     expected = f"it returns {shown(wanted)}"
     if got is None and wanted is not None:
@@ -49,7 +59,7 @@ def shown(value: Any) -> str:
 
 @dataclass(frozen=True)
 class Failure:
-    """`symptom` is the same for two functions that go wrong in the same way."""
+    """One input on which a function failed. `symptom` is the same for two functions that go wrong in the same way."""
 
     inputs: Inputs
     expected: str
@@ -70,7 +80,7 @@ class _Printed(io.StringIO):
 
 
 def failures(function: Function, judge: Function, cases: Sequence[Inputs], seconds: float) -> list[Failure]:
-    """In the order of `cases`. One that takes more than `seconds` is the last to be tried."""
+    """Try each case in order, and return those that fail. One that passes `seconds` is the last to be tried."""
     found = []
     for inputs in cases:
         if failure := _attempt(function, judge, inputs, seconds):

@@ -6,7 +6,8 @@ import textwrap
 from random import Random
 
 from gotchalab.practice.exercise import Exercise
-from gotchalab.practice.prediction import Choice, Prediction
+from gotchalab.practice.prediction import Prediction
+from gotchalab.practice.question import Choice
 from gotchalab.practice.source import defined
 from gotchalab.words import code
 
@@ -14,6 +15,7 @@ _MOST_WRONG = 3
 
 
 def pick_the_fix(exercise: Exercise) -> Prediction:
+    """Make a question whose choices are the solution and some known mistakes, as changes to the stub."""
     random = Random(exercise.key)
     mistakes = random.sample(exercise.mistakes, min(_MOST_WRONG, len(exercise.mistakes)))
     fixes = [(exercise.solution, ""), *((mistake.source, mistake.message) for mistake in mistakes)]

@@ -3,13 +3,12 @@
 import os
 import secrets
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import cache
 from itertools import count
 from pathlib import Path
 
-from filelock import FileLock
-
-from gotchalab import shipped
+from gotchalab import files, shipped
 from gotchalab.practice import progress_format
 from gotchalab.practice.progress_format import BLANK, Document, Entry, Section
 
@@ -21,7 +20,7 @@ Edit = Callable[[Document], None]
 
 
 class Progress:
-    """With no `path`, progress lasts as long as the kernel.
+    """Reads and writes the progress file. With no `path`, progress lasts as long as the kernel.
 
     A change that cannot be written is kept, and written with the next one that can. Until then
     `problem` says why.
@@ -30,6 +29,7 @@ class Progress:
     def __init__(self, path: Path | None) -> None:
         self.path = path
         self.problem = ""
+        self.revealed: set[str] = set()  # the predictions whose answers were shown without recording
         self._unsaved: list[Edit] = []
 
     def read(self) -> Document:
@@ -46,7 +46,7 @@ class Progress:
         return found
 
     def update(self, section: Section, key: str, change: Callable[[Entry], Entry]) -> None:
-        """`change` gets the entry as it is on disk now, and returns the fields to set."""
+        """Change one entry. `change` gets the entry as it is on disk now, and returns the fields to set."""
 
         def edit(document: Document) -> None:
             entry = document[section].setdefault(key, dict(BLANK[section]))
@@ -81,17 +81,14 @@ class Progress:
         self._unsaved.append(edit)
         if self.path is None:
             return
-        draft = self.path.with_name(f".{self.path.name}.draft")
         try:
             with _lock(self.path):
-                document = self._with_unsaved(self._load())
-                document.setdefault("id", secrets.token_hex(8))
-                text = progress_format.dumped(document)
-                with draft.open("w", encoding="utf-8") as file:
-                    file.write(text)
-                    file.flush()
-                    os.fsync(file.fileno())
-                draft.replace(self.path)
+                document = self._load()
+                before = progress_format.dumped(document)
+                if progress_format.dumped(self._with_unsaved(document)) != before:
+                    document.setdefault("id", secrets.token_hex(8))
+                    document["revision"] = document.get("revision", 0) + 1
+                    files.replace({self.path: progress_format.dumped(document)})
             self._unsaved, self.problem = [], ""
         except (OSError, ValueError) as error:
             self._report(error)
@@ -114,7 +111,9 @@ class Progress:
         self.problem = f"Progress is not being saved: {FILE_NAME} {cause} The lesson still works."
 
 
-def _lock(path: Path) -> FileLock:
+def _lock(path: Path) -> AbstractContextManager[object]:
+    from filelock import FileLock  # progress with no file needs only the standard library
+
     return FileLock(path.with_name(f".{path.name}.lock"), timeout=_LOCK_SECONDS)
 
 
@@ -126,7 +125,7 @@ def course_folder() -> Path:
 
 @cache
 def current() -> Progress:
-    """Cached, so that a later `%cd` does not move it."""
+    """Return this kernel's progress. It is cached, so that a later `%cd` does not move it."""
     hosted = os.environ.get("SERVER_SOFTWARE", "").startswith("voila") or "VOILA_KERNEL_ID" in os.environ
     folder = course_folder()
     unsaved = os.environ.get(SWITCH) == "off" or hosted or folder == shipped.NOTEBOOKS

@@ -1,6 +1,8 @@
 """The progress file's format, as docs/progress.md describes it."""
 
+import hashlib
 import json
+from collections.abc import Iterable
 from typing import Any, Literal
 
 FORMAT = "gotchalab-progress"
@@ -15,6 +17,10 @@ BLANK: dict[Section, Entry] = {
     "predictions": {"first": "", "first_right": False, "last": "", "last_right": False, "skipped": False},
     "exercises": {"attempts": 0, "hints": 0, "solved": False, "solution_seen": False, "code": ""},
 }
+# Fields that a file may lack, and that are not filled in.
+_OPTIONAL = {"revision": 0, "imported": []}
+_OPTIONAL_IN_ENTRIES = {"solved_code": "", "tried": [], "other_code": []}
+_MOST_OTHER_CODE = 4
 
 
 def empty() -> Document:
@@ -22,7 +28,10 @@ def empty() -> Document:
 
 
 def parsed(text: str | bytes) -> Document:
-    """Fields that this release does not know are kept. The error completes the sentence "The file ..."."""
+    """Read and check a file. Fields that this release does not know are kept.
+
+    An error completes the sentence "The file ...".
+    """
     if len(text) > MOST_CHARACTERS:
         raise ValueError("is too large to be a progress file")
     try:
@@ -37,22 +46,45 @@ def parsed(text: str | bytes) -> Document:
         raise ValueError("is not a gotchalab progress file")
     if document["version"] > VERSION:
         raise ValueError("was written by a newer gotchalab, so update the kit")
+    if not _fits(document, _OPTIONAL):
+        raise ValueError("is damaged: its history is not in the expected form")
     for section, blank in BLANK.items():
         entries = document.setdefault(section, {})
-        if not isinstance(entries, dict) or not all(_fits(entry, blank) for entry in entries.values()):
+        fields = blank | _OPTIONAL_IN_ENTRIES
+        if not isinstance(entries, dict) or not all(_fits(entry, fields) for entry in entries.values()):
             raise ValueError(f"is damaged: its {section} are not in the expected form")
         document[section] = {key: blank | entry for key, entry in entries.items()}
     return document
 
 
-def _fits(entry: object, blank: Entry) -> bool:
-    return isinstance(entry, dict) and all(
-        type(entry.get(name, value)) is type(value) for name, value in blank.items()
+def _fits(entry: object, examples: Entry) -> bool:
+    """Say whether each field that is there has the type of its example. A list holds only text."""
+    if not isinstance(entry, dict):
+        return False
+    found = {name: entry.get(name, example) for name, example in examples.items()}
+    items = (item for value in found.values() if isinstance(value, list) for item in value)
+    return all(type(found[name]) is type(examples[name]) for name in examples) and all(
+        isinstance(item, str) for item in items
     )
 
 
 def dumped(document: Document) -> str:
     return json.dumps(document, indent=1) + "\n"
+
+
+def identity(document: Document) -> str:
+    """Return whose file this is. Two people can give the same answers, so content decides only without an `id`."""
+    known = document.get("id")
+    if known and isinstance(known, str):
+        return known
+    return hashlib.sha256(json.dumps(document, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def with_other_code(entry: Entry, texts: Iterable[str]) -> Entry:
+    """Return the entry with those of `texts` that it does not hold yet kept aside."""
+    held = ("", entry["code"], entry.get("solved_code"))
+    others = [text for text in dict.fromkeys([*entry.get("other_code", []), *texts]) if text not in held]
+    return entry | {"other_code": others[-_MOST_OTHER_CODE:]} if others or "other_code" in entry else entry
 
 
 def merge(ours: Document, theirs: Document) -> None:
@@ -61,7 +93,11 @@ def merge(ours: Document, theirs: Document) -> None:
         if not ours["predictions"].get(key, {}).get("last"):
             ours["predictions"][key] = entry
     for key, entry in theirs["exercises"].items():
-        own = ours["exercises"].setdefault(key, entry)
+        own = entry | ours["exercises"].get(key, {})
         own["code"] = own["code"] or entry["code"]
         for name in ("attempts", "hints", "solved", "solution_seen"):
             own[name] = max(own[name], entry[name])
+        texts = [*entry.get("other_code", []), entry["code"], entry.get("solved_code", "")]
+        ours["exercises"][key] = with_other_code(own, texts)
+    ours["imported"] = sorted({*ours.get("imported", []), *theirs.get("imported", []), identity(theirs)})
+    ours["revision"] = max(ours.get("revision", 0), theirs.get("revision", 0))

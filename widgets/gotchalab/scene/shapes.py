@@ -12,7 +12,19 @@ Point = tuple[float, float]
 
 
 class Box(NamedTuple):
-    """A rectangle from its top left corner. With an `action` it is a button of that name."""
+    """A rectangle.
+
+    Args:
+        key: Its identity from frame to frame.
+        x: Its left edge.
+        y: Its top edge.
+        width: Its width.
+        height: Its height.
+        role: What picks its colour, such as "accent" or "danger".
+        fill: A "tint" has a border, a "band" has none, and a "solid" has the colour of a line.
+        radius: That of its corners.
+        action: If given, it is a button of this name.
+    """
 
     key: str
     x: float
@@ -20,12 +32,24 @@ class Box(NamedTuple):
     width: float
     height: float
     role: Role = "plain"
-    fill: Literal["tint", "solid", "band"] = "tint"  # a band has no border
+    fill: Literal["tint", "solid", "band"] = "tint"
     radius: float = 6
     action: str = ""
 
 
 class Disc(NamedTuple):
+    """A circle.
+
+    Args:
+        key: Its identity from frame to frame.
+        x: Its centre, across.
+        y: Its centre, down.
+        radius: Its radius.
+        role: What picks its colour.
+        fill: As for a `Box`.
+        action: If given, it is a button of this name.
+    """
+
     key: str
     x: float
     y: float
@@ -36,7 +60,19 @@ class Disc(NamedTuple):
 
 
 class Text(NamedTuple):
-    """One line of text, centred vertically on `y`."""
+    """One line of text.
+
+    Args:
+        key: Its identity from frame to frame.
+        x: Where its `anchor` is.
+        y: Its vertical centre.
+        text: The words, which are never read as markup.
+        role: What picks its colour.
+        size: The font's size.
+        mono: Whether it is set as code.
+        bold: Whether it is bold.
+        anchor: Which part of it is at `x`.
+    """
 
     key: str
     x: float
@@ -50,7 +86,14 @@ class Text(NamedTuple):
 
 
 class Line(NamedTuple):
-    """Straight segments through `points`."""
+    """Straight segments.
+
+    Args:
+        key: Its identity from frame to frame.
+        points: The (x, y) of each end and corner.
+        role: What picks its colour.
+        dashed: Whether it is dashed.
+    """
 
     key: str
     points: tuple[Point, ...]
@@ -59,9 +102,13 @@ class Line(NamedTuple):
 
 
 class Wire(NamedTuple):
-    """A curve through `points` that is level at each of them, from a dot to an arrowhead.
+    """A curve from a dot to an arrowhead.
 
-    A wire that is not `directed` is a dashed link with a dot at both ends.
+    Args:
+        key: Its identity from frame to frame.
+        points: The (x, y) that it runs through. It is level at each.
+        role: What picks its colour.
+        directed: If false, it is a dashed link with a dot at both ends.
     """
 
     key: str

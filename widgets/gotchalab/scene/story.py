@@ -13,7 +13,13 @@ SMALLEST_TEXT = 11  # pixels on screen
 
 @dataclass(frozen=True)
 class Frame:
-    """One picture. In the caption, backticks mark code."""
+    """One picture of a story.
+
+    Args:
+        caption: The sentence below it. Backticks mark code.
+        shapes: What is drawn. No two share a key.
+        key_moment: Whether the timeline marks it, and playing lingers on it.
+    """
 
     caption: str
     shapes: Sequence[Shape] = field(repr=False)
@@ -24,8 +30,13 @@ class Frame:
 class Story:
     """Frames on one canvas.
 
-    `origin` says where the figures come from: computed, measured, recorded or reported.
-    `fold` is an x that no shape crosses; on a phone, what is right of it moves below the rest.
+    Args:
+        title: Its name, on its tab or above its player.
+        frames: Its steps, in order.
+        width: The canvas's width in pixels. 720 suits most.
+        height: The canvas's height.
+        origin: Where the figures come from: computed, measured, recorded or reported.
+        fold: An x that no shape crosses. On a phone, what is right of it moves below the rest.
     """
 
     title: str
@@ -47,7 +58,7 @@ class Story:
 
 
 def packed(story: Story) -> dict[str, Any]:
-    """Each distinct shape once, in paint order, and for each frame the ones that come or go."""
+    """Return the story as JSON: each distinct shape once, in paint order, and those that each frame toggles."""
     seen: dict[Shape, int] = {}
     toggles = []
     before: set[int] = set()

@@ -1,6 +1,7 @@
 // Mounts the live widgets' own views on stand-in models, which answer from what Python worked out beforehand.
 import { element } from "../../player/static/dom.js";
 import { renderPlayer } from "../../player/static/player.js";
+import { readNumber, writeNumber } from "../../practice/static/number.js";
 import { renderQuestion } from "../../practice/static/question.js";
 
 function standIn(state, receive = () => {}) {
@@ -35,21 +36,24 @@ function mountPlayer({ title, step, settings, note }, el) {
   renderPlayer({ model, el });
 }
 
-function viewAfter({ views, tolerance, blank }, { action, value }) {
+function viewOfGuess({ known, other, slot }, typed, unit) {
+  const number = readNumber(typed, unit);
+  if (number === null) return null;
+  const view = known.find(({ value, margin }) => Math.abs(number - value) <= margin)?.view ?? other;
+  const headline = view.verdict.headline.map((span) => span.replace(slot, writeNumber(number)));
+  return { ...view, verdict: { ...view.verdict, headline } };
+}
+
+function viewAfter({ views, answers, guess }, { action, value }) {
   if (action !== "answer") return views[action];
-  if (views.answers) return views.answers[value];
-  const digits = value.toLowerCase().replace(views.again.unit.toLowerCase(), "").replace(/[\s_]|,(?=\d{3}\b)/g, "");
-  const number = digits ? Number(digits.replace(",", ".").replace("−", "-")) : NaN;
-  if (!Number.isFinite(number)) return null;
-  const close = views.guesses.find(([known]) => Math.abs(number - known) <= (tolerance + 1e-9) * Math.abs(known));
-  return JSON.parse(JSON.stringify(close?.[1] ?? views.other).replace(blank, number));
+  return guess ? viewOfGuess(guess, value, views.again.unit) : answers[value];
 }
 
 function mountQuestion(question, el) {
   const reveal = element("div", { class: "gl-reveal", hidden: true });
   const model = standIn({ _view: question.views.again }, (message) => {
     const view = viewAfter(question, message);
-    model.set("_problem", view ? "" : "Type one number, such as 12 or 0.5.");
+    model.set("_problem", view ? "" : question.guess.refusal);
     if (!view) return;
     model.set("_view", view);
     reveal.hidden = !view.verdict || !question.reveal.length;

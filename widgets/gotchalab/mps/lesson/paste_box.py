@@ -1,25 +1,27 @@
 """The decoder on screen: a box to paste in, the picture, and what to do."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+import traitlets
 
 from gotchalab.mps import machines
 from gotchalab.mps.decoding import Diagnosis, decode
 from gotchalab.mps.lesson.picture import diagnosis
 from gotchalab.mps.subject import ERROR_PAGE
 from gotchalab.player import Player, assets
-from gotchalab.player.base import Stack
-from gotchalab.practice import panel
+from gotchalab.player.base import Card, Stack
+from gotchalab.practice.panel import STATIC, Panel
+from gotchalab.practice.progress import Progress
+from gotchalab.practice.state import State, View
 from gotchalab.words import plain, spans
 
 if TYPE_CHECKING:
     from gotchalab.player.stills import Sheet
 
 _STATIC = Path(__file__).resolve().parent / "static"
-_STYLE = assets.stylesheet(panel.STATIC / "practice.css") + (_STATIC / "decoder.css").read_text(
-    encoding="utf-8"
-)
-_STAND_IN = f"*The decoder needs Python. Here, you can [look your “max allowed” number up]({ERROR_PAGE.file}) instead.*"
+_STYLE = assets.stylesheet(STATIC / "practice.css") + (_STATIC / "decoder.css").read_text(encoding="utf-8")
 _MOST_PASTED = 2_000_000  # Jupyter drops the connection on a message past 10 MiB
 _TOO_LONG = (
     "That is over 2 million characters. Paste the end of the log, or call mps.decode on the whole file."
@@ -27,41 +29,72 @@ _TOO_LONG = (
 
 
 def decoder() -> Stack:
-    stack = Stack()
-    stack._stand_in = _STAND_IN
-    PasteBox(stack)
-    return stack
+    """Return a box that decodes a pasted error. It opens on an example."""
+    return Decoder()
 
 
-class PasteBox(panel.Panel):
-    """Puts itself in `stack`, and the results below it. It opens on an example."""
+class Decoding(State):
+    """The one action is "decode", with the `text` and perhaps the Mac's `size`."""
 
-    _esm = assets.script(_STATIC / "paste.js")
-    _css = _STYLE
-
-    def __init__(self, stack: Stack) -> None:
-        self._stack, self._advice = stack, Advice()
-        self._player: Player | None = None
-        super().__init__()
-        self._act("decode", {"text": machines.example_errors()[0]})
+    def __init__(self) -> None:
+        super().__init__(Progress(None))
+        self.found: Diagnosis | None = decode(machines.example_errors()[0])
 
     def _act(self, action: str, value: Any) -> None:
-        try:
-            self._show(_decoded(value))
-        except ValueError:
-            self._stack.children = (self,)  # an earlier result would seem to be about this text
-            raise
+        if action != "decode":
+            return
+        self.found = None  # if this text is refused, an earlier result would seem to be about it
+        if not isinstance(value, dict) or not isinstance(text := value.get("text"), str):
+            raise ValueError("Paste the error's text first.")
+        if len(text) > _MOST_PASTED:
+            raise ValueError(_TOO_LONG)
+        self.found = decode(text, memory_gb=value.get("size"))
 
-    def _show(self, found: Diagnosis) -> None:
+    def _describe(self) -> View:
+        return {"examples": machines.example_errors(), "sizes": machines.sizes(), "most": _MOST_PASTED}
+
+
+class Decoder(Stack):
+    """The box, and below it the picture and the advice for what was pasted."""
+
+    stand_in = (
+        "*The decoder needs Python. "
+        f"Here, you can [look your “max allowed” number up]({ERROR_PAGE.file}) instead.*"
+    )
+
+    children: tuple[Any, ...]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._box, self._advice = PasteBox(self._show), Advice()
+        self._player: Player | None = None
+        self._show(self._box.state.found)
+
+    def _show(self, found: Diagnosis | None) -> None:
+        if not found:
+            self.children = (self._box,)
+            return
         story = diagnosis.story(found)
         self._advice.show(found, with_verdict=story is None)
         if story:
             self._player = self._player or Player(story)
             self._player.show(story)
-        self._stack.children = (self, self._player, self._advice) if story else (self, self._advice)
+        self.children = (self._box, self._player, self._advice) if story else (self._box, self._advice)
 
-    def _describe(self) -> dict[str, Any]:
-        return {"examples": machines.example_errors(), "sizes": machines.sizes(), "most": _MOST_PASTED}
+
+class PasteBox(Panel[Decoding]):
+    _esm = assets.script(_STATIC / "paste.js")
+    _css = _STYLE
+
+    def __init__(self, on_result: Callable[[Diagnosis | None], None]) -> None:
+        super().__init__(Decoding())
+        self._on_result = on_result
+
+    def _receive(self, message: Any) -> None:
+        try:
+            super()._receive(message)
+        finally:
+            self._on_result(self.state.found)
 
     def _draw(self, sheet: "Sheet") -> None:
         sheet.add_heading("Decode an error", "accent")
@@ -71,40 +104,23 @@ class PasteBox(panel.Panel):
         return "Decode an error: paste it here"
 
 
-def _decoded(request: Any) -> Diagnosis:
-    if not isinstance(request, dict) or not isinstance(text := request.get("text"), str):
-        raise ValueError("Paste the error's text first.")
-    if len(text) > _MOST_PASTED:
-        raise ValueError(_TOO_LONG)
-    return decode(text, memory_gb=request.get("size"))
-
-
-class Advice(panel.Panel):
+class Advice(Card):
     _esm = assets.script(_STATIC / "advice.js")
     _css = _STYLE
-
-    def __init__(self) -> None:
-        self._findings: list[str] = []
-        self._steps: tuple[str, ...] = ()
-        self._snippets: list[tuple[str, list[str], str]] = []
-        super().__init__()
+    _view: Any = traitlets.Any().tag(sync=True)
 
     def show(self, found: Diagnosis, with_verdict: bool) -> None:
-        evidence = [candidate.evidence for candidate in found.candidates]
-        self._findings = [*[found._verdict] * with_verdict, *evidence, *found._remarks]
+        verdict = [found._verdict] if with_verdict else []
+        self._findings = [*verdict, *(candidate.evidence for candidate in found.candidates), *found._remarks]
         self._steps = found._steps
-        self._snippets = [(place, spans(how), text) for place, how, text in found._snippets]
-        self._refresh()
-
-    def _act(self, action: str, value: Any) -> None:
-        """Its tabs and its Copy button work in the browser alone."""
-
-    def _describe(self) -> dict[str, Any]:
-        return {
+        self._view = {
             "findings": list(map(spans, self._findings)),
             "steps": list(map(spans, self._steps)),
-            "snippets": self._snippets,
+            "snippets": [(place, spans(how), text) for place, how, text in found._snippets],
         }
+
+    def _receive(self, message: Any) -> None:
+        """Do nothing: its tabs and its Copy button work in the browser alone."""
 
     def _draw(self, sheet: "Sheet") -> None:
         for heading, sentences in (("What it points to", self._findings), ("What to do", self._steps)):

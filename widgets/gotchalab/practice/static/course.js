@@ -54,15 +54,11 @@ const draw = (view, ask) => [
 ];
 
 function render(context) {
-  const { model, el } = context;
+  const { model } = context;
   const stop = mountPanel(context, "gl-course", draw);
   const save = (file) => file.text && download(file.name, new Blob([file.text], { type: "application/json" }));
   model.on("msg:custom", save);
-  // Coming back from a lesson's tab shows what was done there.
-  const seen = new IntersectionObserver(([entry]) => entry.isIntersecting && model.send({ action: "look" }));
-  seen.observe(el);
   return () => {
-    seen.disconnect();
     model.off("msg:custom", save);
     stop();
   };

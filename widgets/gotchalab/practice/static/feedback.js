@@ -27,9 +27,18 @@ function help(view, ask) {
   ];
 }
 
+function savedCode({ solvedCode, solvedEarlier, earlierCode, otherCode }) {
+  const folded = (title, source, open = false) => source && element("details", { open }, element("summary", {}, title), listing(source));
+  return [
+    folded("Your code that passed", solvedCode, solvedEarlier),
+    folded("The code you last checked", earlierCode),
+    ...otherCode.map((source) => folded("Other code that you saved", source)),
+  ];
+}
+
 function draw(view, ask) {
-  const earlier = view.earlierCode && element("details", {}, element("summary", {}, "The code you last checked"), listing(view.earlierCode));
-  return [heading("Check", view.title, view.solvedEarlier && " (you solved this earlier)"), verdict(view), help(view, ask), earlier];
+  const reset = view.wasReset && element("p", {}, "Progress was reset since this check. Run the cell again to save it.");
+  return [heading("Check", view.title, view.solvedEarlier && " (you solved this earlier)"), verdict(view), reset, savedCode(view), help(view, ask)];
 }
 
 export default { render: (context) => mountPanel(context, "gl-feedback", draw) };

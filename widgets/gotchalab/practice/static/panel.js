@@ -1,8 +1,9 @@
 // A card that is drawn anew from its `_view` trait, and keeps the keyboard's place when it is.
 import { card, element, problemNote, watch } from "../../player/static/dom.js";
+import { isPage } from "../../player/static/links.js";
 
 // `draw(view, ask)` returns the children; `ask(action, value)` sends a request to Python.
-export function mountPanel({ model, el }, className, draw) {
+export function mountPanel({ model, el }, className, draw, followsProgress = true) {
   const node = card(`gl-panel-card ${className}`, { tabindex: -1 });
   const body = element("div", { class: "gl-body", "aria-live": "polite" });
   const problem = problemNote(model);
@@ -31,7 +32,11 @@ export function mountPanel({ model, el }, className, draw) {
   redraw();
   model.on("msg:custom", heard);
   const stopRedrawing = watch(model, "_view", redraw);
+  // Another tab may have changed the progress meanwhile. A page has none.
+  const seen = new IntersectionObserver(([entry]) => entry.isIntersecting && model.send({ action: "look" }));
+  if (followsProgress && !isPage()) seen.observe(node);
   return () => {
+    seen.disconnect();
     heard();
     model.off("msg:custom", heard);
     stopRedrawing();

@@ -52,7 +52,7 @@ def report(paths: Sequence[Path], folder: Path) -> None:
     print(f"Counted {counted(len(learners), 'learner')}. Open {folder / OUTPUT}.html, or the .csv beside it.")
 
 
-def _rows(lessons: Sequence[tally.Lesson]) -> list[list[object]]:
+def _rows(lessons: Sequence[tally.LessonTally]) -> list[list[object]]:
     fields = ("attempts", "hints", "solution_seen", "code")
     rows: list[list[object]] = [
         ["learner", "lesson", "key", "task", "result", "first_answer", "last_answer", *fields]

@@ -1,7 +1,6 @@
 """From the files and folders that an instructor names to one progress document for each learner."""
 
 import glob
-import json
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,12 +12,12 @@ from typing import NamedTuple
 from gotchalab import shipped
 from gotchalab.practice import progress, progress_format
 from gotchalab.practice.progress_format import Document
+from gotchalab.workshop.report.exports import Export, superseded
 
 OUTPUT = "gotchalab-report"
 MOST_FILES = 2_000
 _NOT_HANDED_IN = (".*", f"{OUTPUT}.*", "__MACOSX", "Thumbs.db", "desktop.ini")
 _AMONG_COPIES = ("*.ipynb", "extras", "gotchalab-progress.backup-*")
-_COUNTS = ("attempts", "hints", "solved", "solution_seen")
 
 
 class Learner(NamedTuple):
@@ -27,30 +26,26 @@ class Learner(NamedTuple):
 
 
 def gathered(paths: Sequence[Path]) -> tuple[list[Learner], list[str]]:
-    """The learners, and a sentence about each file that does not count."""
+    """Return the learners, and a sentence about each file that does not count."""
     files = list(islice((file for path in paths for file in _files(path)), MOST_FILES + 1))
     if len(files) > MOST_FILES:
         raise ValueError(
             f"That is more than {MOST_FILES:,} files: put the progress files in a folder of their own."
         )
     left_out: list[str] = []
-    exports: dict[str, list[tuple[Path, Document]]] = {}
+    exports = []
     for file in files:
         try:
-            document = _read(file)
+            exports.append(Export(file, _read(file)))
         except ValueError as error:
             left_out.append(f"{file} {error}.")
+    kept = {}
+    for export, later in superseded(exports):
+        if later:
+            relation = "repeats" if export.document == later.document else "is an earlier export of"
+            left_out.append(f"{export.file} {relation} {later.file}.")
         else:
-            exports.setdefault(_identity(document), []).append((file, document))
-    kept: dict[Path, Document] = {}
-    for versions in exports.values():
-        fullest: dict[Path, Document] = {}  # more than one, if a folder was copied from laptop to laptop
-        for file, document in sorted(versions, key=lambda pair: (-_work_in(pair[1]), len(str(pair[0])))):
-            if later := next((other for other in fullest if _grew_into(document, fullest[other])), None):
-                relation = "repeats" if document == fullest[later] else "is an earlier export of"
-                left_out.append(f"{file} {relation} {later}.")
-            else:
-                fullest[file] = kept[file.absolute()] = document
+            kept[export.file.absolute()] = export.document
     learners = map(Learner, _names(list(kept)), kept.values())
     return sorted(learners, key=lambda learner: learner.name.casefold()), left_out
 
@@ -85,6 +80,8 @@ def _without(patterns: Sequence[str], names: Iterable[str]) -> list[str]:
 def _read(file: Path) -> Document:
     if file.suffix.lower() == ".ipynb":
         raise ValueError("is a notebook: ask for the file from Export progress, in 00_start_here")
+    if re.search(r"\.backup-\d", file.name):
+        raise ValueError("is a backup that Reset set aside: rename it if it should count")
     try:
         if file.exists() and not (file.is_file() or file.is_dir()):
             raise ValueError("is not an ordinary file")
@@ -101,31 +98,6 @@ def _read(file: Path) -> Document:
     if not content.strip():
         raise ValueError("is empty")
     return progress_format.parsed(content)
-
-
-def _identity(document: Document) -> str:
-    """Two people can give the same answers, so content decides only where a file has no `id`."""
-    known = document.get("id")
-    return known if known and isinstance(known, str) else json.dumps(document, sort_keys=True)
-
-
-def _work_in(document: Document) -> int:
-    """It never falls from one export to the next."""
-    answers = sum(1 + bool(entry["first"]) for entry in document["predictions"].values())
-    return answers + sum(int(entry[name]) for entry in document["exercises"].values() for name in _COUNTS)
-
-
-def _grew_into(earlier: Document, later: Document) -> bool:
-    """A first answer never changes, and a count never falls."""
-    answers, exercises = later["predictions"], later["exercises"]
-    return all(
-        entry["first"] in ("", answers.get(key, {}).get("first"))
-        for key, entry in earlier["predictions"].items()
-    ) and all(
-        entry[name] <= exercises.get(key, {}).get(name, 0)
-        for key, entry in earlier["exercises"].items()
-        for name in _COUNTS
-    )
 
 
 def _names(files: Sequence[Path]) -> list[str]:

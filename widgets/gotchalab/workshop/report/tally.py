@@ -1,6 +1,5 @@
 """What a room answered and solved, task by task. Learners' code is never run."""
 
-import contextlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -86,15 +85,15 @@ class Tally:
         return verbatim(f"{clipped(given, 200)} {self.task.unit}".strip())
 
     def _choice(self, given: str) -> Choice | None:
-        with contextlib.suppress(ValueError):  # an answer to another release's form of the question
-            return self.task._choice_for(given) if isinstance(self.task, Prediction) else None
-        return None
+        return self.task._choice_for(given) if isinstance(self.task, Prediction) else None
 
     def _result(self, entry: Entry) -> str:
         if self.is_prediction:
+            if entry["skipped"]:  # whatever was answered after that, the answer had been shown
+                return "skipped"
             if entry["first"]:
                 return "right" if entry["first_right"] else "wrong"
-            return "skipped" if entry["skipped"] else "not reached"
+            return "not reached"
         if entry["solved"]:
             return "solved"
         if entry["attempts"] >= _STUCK_AFTER or entry["hints"] or entry["solution_seen"]:
@@ -102,14 +101,14 @@ class Tally:
         return "trying" if entry["attempts"] else "not reached"
 
 
-class Lesson(NamedTuple):
+class LessonTally(NamedTuple):
     title: str
     tasks: list[Tally]
 
 
-def lessons(learners: Sequence[Learner]) -> list[Lesson]:
+def lessons(learners: Sequence[Learner]) -> list[LessonTally]:
     return [
-        Lesson(
+        LessonTally(
             about.title,
             [Tally(task, learners) for task in (*about.tasks(), *about.tasks(about.subject.retired))],
         )
@@ -117,7 +116,7 @@ def lessons(learners: Sequence[Learner]) -> list[Lesson]:
     ]
 
 
-def worst(lessons: Sequence[Lesson]) -> list[Tally]:
+def worst(lessons: Sequence[LessonTally]) -> list[Tally]:
     """The predictions that most got wrong, then the exercises where most are stuck."""
     tallies = sorted(
         (t for lesson in lessons for t in lesson.tasks if t.troubled), key=lambda t: (-t.troubled, t.tried)
@@ -127,6 +126,6 @@ def worst(lessons: Sequence[Lesson]) -> list[Tally]:
     ]
 
 
-def unknown_keys(learners: Sequence[Learner], lessons: Sequence[Lesson]) -> list[str]:
+def unknown_keys(learners: Sequence[Learner], lessons: Sequence[LessonTally]) -> list[str]:
     keys = {key for learner in learners for section in BLANK for key in learner.document[section]}
     return sorted(keys - {tally.task.key for lesson in lessons for tally in lesson.tasks})

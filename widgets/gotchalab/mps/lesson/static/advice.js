@@ -12,4 +12,4 @@ const drawAdvice = ({ findings, steps, snippets }) => [
   snippets.length > 0 && snippetPicker(snippets),
 ];
 
-export default { render: (context) => mountPanel(context, "gl-advice", drawAdvice) };
+export default { render: (context) => mountPanel(context, "gl-advice", drawAdvice, false) };

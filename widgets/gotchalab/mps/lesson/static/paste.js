@@ -33,7 +33,7 @@ function pasteForm(view, ask) {
 
 function render(context) {
   let form;
-  return mountPanel(context, "gl-decoder", (view, ask) => (form ??= pasteForm(view, ask)));
+  return mountPanel(context, "gl-decoder", (view, ask) => (form ??= pasteForm(view, ask)), false);
 }
 
 export default { render };

@@ -1,0 +1,61 @@
+"""An animation as plain data, in a few settings, for a page with no Python."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import ipywidgets
+
+from gotchalab.player.controls import Explorer
+from gotchalab.player.widget import Player
+from gotchalab.scene import Box, Disc, Frame
+from gotchalab.scene.story import packed
+
+_OTHER_CHOICES = 3  # for each control
+_PREPARED = "This copy runs no Python, so it has a few prepared settings. The notebook has every control."
+_TOURED = "This copy runs no Python, so it steps through prepared moves. In the notebook you make your own."
+
+Frozen = dict[str, Any]
+Setting = tuple[str, list[Frozen], int]  # its name, its stories, and the tab that it opens, if not 0
+
+
+def animation(widget: Explorer | Player) -> Frozen:
+    """Return the stories of each prepared setting, and a note on what the page cannot do."""
+    player = widget.player if isinstance(widget, Explorer) else widget
+    settings = list(_settings(widget)) if isinstance(widget, Explorer) else [("", _stories(player), 0)]
+    note = _TOURED if player._on_action else _PREPARED if len(settings) > 1 else ""
+    return {"title": player.title, "step": player.step, "settings": settings, "note": note}
+
+
+def _settings(explorer: Explorer) -> Iterator[Setting]:
+    """Yield the animation as it starts, and then with one control changed at a time."""
+    controls = list(explorer._controls.values())
+    is_one_list = len(controls) == 1 and isinstance(controls[0], ipywidgets.Dropdown)
+    name = f"{controls[0].description}: {controls[0].label}" if is_one_list else "As at first"
+    yield name, _stories(explorer.player), 0
+    for control in controls:
+        trait = "label" if isinstance(control, ipywidgets.Dropdown) else "value"
+        first = getattr(control, trait)
+        choices = (
+            control._options_labels if trait == "label" else [True, False] if isinstance(first, bool) else []
+        )
+        others = [choice for choice in choices if choice != first]
+        for choice in others if is_one_list else others[:: math.ceil(len(others) / _OTHER_CHOICES) or 1]:
+            explorer.player.tab = 0
+            setattr(control, trait, choice)
+            words = choice if trait == "label" else "on" if choice else "off"
+            yield f"{control.description}: {words}", _stories(explorer.player), explorer.player.tab
+        setattr(control, trait, first)
+
+
+def _stories(player: Player) -> list[Frozen]:
+    if not player._on_action:
+        return [packed(story) for story in player._stories]
+    stills = player._tour() if player._tour else player._stories[:1]
+    return [packed(replace(stills[0], frames=[_inert(frame) for story in stills for frame in story.frames]))]
+
+
+def _inert(frame: Frame) -> Frame:
+    shapes = (shape for shape in frame.shapes if not shape.key.startswith("live "))
+    return replace(frame, shapes=[s._replace(action="") if isinstance(s, Box | Disc) else s for s in shapes])

@@ -1,0 +1,150 @@
+"""A prediction being answered."""
+
+import re
+from string import ascii_uppercase
+from typing import Any, Literal
+
+from gotchalab.practice.progress import Progress
+from gotchalab.practice.progress_format import Entry
+from gotchalab.practice.question import NOT_A_NUMBER, Choice, Question, read_number, write_number
+from gotchalab.practice.state import State, View
+from gotchalab.words import spans, verbatim
+
+Stage = Literal["open", "answered", "earlier", "skipped", "revealed"]
+
+_SLOT = "{guess}"
+
+
+class Asking(State):
+    """The actions are "answer", with a choice's index or a typed number, "skip", "reveal" and "again"."""
+
+    def __init__(self, question: Question, progress: Progress) -> None:
+        super().__init__(progress)
+        self.question = question
+        self._stage: Stage = "open"
+        self._given = ""
+        self._entry: Entry = {}
+
+    def _follow_progress(self) -> None:
+        """Start from the saved answer, and again if a reset or an import changes it."""
+        entry = self.progress.entry("predictions", self.question.key)
+        if entry != self._entry:
+            self._entry, self._given = entry, entry["last"]
+            self._stage = "earlier" if self._given else "skipped" if entry["skipped"] else "open"
+
+    def _act(self, action: str, value: Any) -> None:
+        self._follow_progress()
+        if action == "again":
+            self._stage, self._given = "open", ""
+        elif self._stage != "open":
+            return
+        elif action == "answer":
+            self._answer(value)
+        elif action == "skip":
+            self._stage = "skipped"
+            self._record({}, if_first={"skipped": True})
+        elif action == "reveal":
+            self._stage = "revealed"
+            self.progress.revealed.add(self.question.key)
+
+    def _answer(self, value: Any) -> None:
+        question = self.question
+        if question.guess:
+            if (number := read_number(str(value), question.unit)) is None:
+                raise ValueError(NOT_A_NUMBER)
+            given = write_number(number)
+        elif value in range(len(question.choices)):
+            given = str(question.choices[int(value)].value)
+        else:
+            raise ValueError("Pick one of the choices first.")
+        right = question._choice_for(given) is question._right
+        self._stage, self._given = "answered", given
+        has_seen = self._entry["skipped"] or question.key in self.progress.revealed
+        self._record(
+            {"last": given, "last_right": right},
+            if_first={"first": given, "first_right": right, "skipped": has_seen},
+        )
+
+    def _record(self, fields: Entry, if_first: Entry) -> None:
+        key = self.question.key
+        self.progress.update(
+            "predictions", key, lambda entry: fields if entry["first"] else fields | if_first
+        )
+        self._entry = self.progress.entry("predictions", key)
+
+    def _describe(self) -> View:
+        self._follow_progress()
+        picked = self.question._choice_for(self._given) if self._given else None
+        return _view(self.question, self._stage, self._given, picked)
+
+
+def prepared(question: Question) -> dict[str, Any]:
+    """Return every view that an action can lead to, for a page with no Python.
+
+    The view of a guess has a slot in its headline, where the page writes the number that was typed.
+    """
+
+    def after(action: str, value: Any = None) -> View:
+        return Asking(question, Progress(None)).act({"action": action, "value": value})
+
+    def guessed(choice: Choice | None) -> View:
+        return _view(question, "answered", _SLOT, choice)
+
+    views = {action: after(action) for action in ("again", "skip", "reveal")}
+    if not question.guess:
+        return {"views": views, "answers": [after("answer", i) for i in range(len(question.choices))]}
+    known = [
+        {"value": choice.value, "margin": question._margin(choice), "view": guessed(choice)}
+        for choice in (question._right, *question.choices)
+    ]
+    return {
+        "views": views,
+        "guess": {"known": known, "other": guessed(None), "slot": _SLOT, "refusal": NOT_A_NUMBER},
+    }
+
+
+def _view(question: Question, stage: Stage, given: str, picked: Choice | None) -> View:
+    return {
+        "key": question.key,
+        "question": spans(question.question),
+        "code": question.code,
+        "choices": None if question.guess else [spans(choice.label) for choice in question.choices],
+        "unit": question.unit,
+        "hasReveal": question.reveal is not None,
+        "verdict": None if stage == "open" else _verdict(question, stage, given, picked),
+    }
+
+
+def _verdict(question: Question, stage: Stage, given: str, picked: Choice | None) -> View:
+    right = question._right
+    answer = _letter(question, right) or right.label
+    words = _letter(question, picked) or verbatim(f"{given} {question.unit}".strip())
+    said = f"{'Earlier you' if stage == 'earlier' else 'You'} said {words}"
+    if not given:
+        opening = "Skipped." if stage == "skipped" else "Nothing was recorded."
+        tone, headline = "accent", f"{opening} The answer is {answer}."
+    elif picked is right:
+        exactly = f" It is {right.label}." if question.tolerance else ""
+        tone, headline = "good", f"{said}, and that is right.{exactly}"
+    else:
+        tone, headline = "changed", f"{said}, but the answer is {answer}."
+    why = picked.why if picked and picked is not right else ""
+    return {
+        "tone": tone,
+        "headline": spans(headline),
+        "sentences": [spans(sentence) for sentence in (why, question.explanation) if sentence],
+        "right": _index(question, right),
+        "picked": _index(question, picked),
+    }
+
+
+def _index(question: Question, choice: Choice | None) -> int | None:
+    return next((i for i, other in enumerate(question._offered) if other is choice), None)
+
+
+def _letter(question: Question, choice: Choice | None) -> str:
+    """Return what a choice is called in a sentence, or "" if it is not on screen."""
+    if not choice or (index := _index(question, choice)) is None:
+        return ""
+    # A letter beside a choice such as "BACD" would read as part of it.
+    return choice.label if re.fullmatch("[A-Z]+", choice.label) else ascii_uppercase[index]

@@ -1,0 +1,98 @@
+"""An exercise being checked: the verdict, the hints, and at last the solution."""
+
+import hashlib
+from typing import Any
+
+from gotchalab.practice import source
+from gotchalab.practice.judging import Function
+from gotchalab.practice.problem import Problem
+from gotchalab.practice.progress import Progress
+from gotchalab.practice.progress_format import Entry, with_other_code
+from gotchalab.practice.state import State, View
+from gotchalab.words import code, spans
+
+_TONES = {"untried": "accent", "unavailable": "accent", "wrong": "changed", "solved": "good"}
+_MOST_CODE = 20_000
+_MOST_REMEMBERED = 100  # attempts
+
+
+class Checking(State):
+    """Judges the function and saves the attempt. The actions are then "hint" and "solution"."""
+
+    def __init__(self, problem: Problem, function: Function, progress: Progress) -> None:
+        super().__init__(progress)
+        self.problem = problem
+        self.verdict = problem._verdict(function)
+        self._is_attempt = self.verdict.state in ("wrong", "solved")
+        self.program = source.program(function)[:_MOST_CODE] if self._is_attempt else ""
+        self._solution_open = False
+        if self._is_attempt:
+            progress.update("exercises", problem.key, self._attempt)
+
+    def _attempt(self, entry: Entry) -> Entry:
+        """Return the fields to save. Code that was tried before changes none: it may be a stale cell."""
+        solved, tried = self.verdict.state == "solved", entry.get("tried", [])
+        if not self.program:  # a function with no text on record
+            return {"attempts": entry["attempts"] + 1, "solved": entry["solved"] or solved}
+        fingerprint = _fingerprint(self.program, solved)
+        if fingerprint in tried:
+            return {}
+        fields = {
+            "attempts": entry["attempts"] + (self.program != entry["code"]),
+            "solved": entry["solved"] or solved,
+            "code": self.program,
+            "tried": [*tried, fingerprint][-_MOST_REMEMBERED:],
+        }
+        if solved:
+            fields["solved_code"] = self.program
+        if any(_fingerprint(entry["code"], verdict) in tried for verdict in (True, False)):
+            return fields
+        return with_other_code(
+            entry | fields, [entry["code"]]
+        )  # its verdict is unknown: it may be the solution
+
+    def facts(self) -> list[tuple[str, str]]:
+        """Return labelled sentences about the input that failed, if one did."""
+        failure = self.verdict.failure
+        if failure is None:
+            return []
+        facts = [
+            ("Tried", self.problem._words_for(failure.inputs)),
+            ("Expected", failure.expected),
+            ("Instead", failure.happened),
+        ]
+        extras = [("Your line", failure.line), ("It printed", failure.printed.strip())]
+        return facts + [(label, code(text)) for label, text in extras if text]
+
+    def _act(self, action: str, value: Any) -> None:
+        key, most = self.problem.key, len(self.problem.hints)
+        if action == "hint":
+            self.progress.update("exercises", key, lambda entry: {"hints": min(entry["hints"] + 1, most)})
+        elif action == "solution" and self._describe()["solutionOffered"]:
+            self._solution_open = True
+            self.progress.update("exercises", key, lambda entry: {"solution_seen": True})
+
+    def _describe(self) -> View:
+        problem, verdict = self.problem, self.verdict
+        entry = self.progress.entry("exercises", problem.key)
+        solved, passing = verdict.state == "solved", entry.get("solved_code", "")
+        return {
+            "title": problem.title,
+            "tone": _TONES[verdict.state],
+            "headline": spans(verdict.headline),
+            "facts": [[label, spans(sentence)] for label, sentence in self.facts()],
+            "advice": spans(verdict.advice) if verdict.advice else None,
+            "hints": [] if solved else [spans(hint) for hint in problem.hints[: max(entry["hints"], 0)]],
+            "hintCount": 0 if solved else len(problem.hints),
+            "solutionOffered": entry["solved"] or entry["hints"] >= len(problem.hints),
+            "solution": problem.solution.strip() if self._solution_open and entry["solution_seen"] else None,
+            "solvedCode": "" if passing == self.program else passing,
+            "earlierCode": "" if entry["code"] in (self.program, passing) else entry["code"],
+            "otherCode": [text for text in entry.get("other_code", []) if text != self.program],
+            "solvedEarlier": entry["solved"] and not solved,
+            "wasReset": self._is_attempt and not entry["attempts"],
+        }
+
+
+def _fingerprint(program: str, solved: bool) -> str:
+    return hashlib.sha256(ascii((program, solved)).encode()).hexdigest()[:8]

@@ -1,0 +1,87 @@
+"""Predictions and checks as notebook widgets."""
+
+from string import ascii_uppercase
+from typing import TYPE_CHECKING, Any
+
+from gotchalab.player import assets
+from gotchalab.player.base import Stack
+from gotchalab.practice import progress
+from gotchalab.practice.asking import Asking
+from gotchalab.practice.checking import Checking
+from gotchalab.practice.judging import Function
+from gotchalab.practice.panel import STATIC, Panel
+from gotchalab.practice.problem import Problem
+from gotchalab.practice.question import Question
+from gotchalab.words import counted, plain
+
+if TYPE_CHECKING:
+    from gotchalab.player.stills import Sheet
+
+
+def asked(question: Question) -> Stack:
+    """Return the question, with its reveal below it whenever that is uncovered."""
+    panel = QuestionPanel(Asking(question, progress.current()))
+    stack = Stack(panel)
+    reveal = None
+
+    def uncover(_change: Any = None) -> None:
+        nonlocal reveal
+        if question.reveal and panel._view["verdict"]:
+            reveal = reveal or question.reveal()
+            stack.children = (panel, reveal)
+        else:
+            stack.children = (panel,)
+
+    panel.observe(uncover, "_view")
+    uncover()
+    return stack
+
+
+def checked(problem: Problem, function: Function) -> Stack:
+    """Return the verdict, with the picture of a failure below it if the exercise has one."""
+    state = Checking(problem, function, progress.current())
+    panel, failure, picture = CheckPanel(state), state.verdict.failure, None
+    if problem.picture and state.program and failure and not failure.hung:
+        with panel._reporting():
+            picture = problem.picture(state.program, *failure.inputs)
+    return Stack(panel, picture) if picture else Stack(panel)
+
+
+class QuestionPanel(Panel[Asking]):
+    _esm = assets.script(STATIC / "question.js")
+
+    def _lines(self) -> list[str]:
+        question = self.state.question
+        choices = zip(ascii_uppercase, question._offered, strict=False)
+        return [question.question, *(f"{letter}.  {choice.label}" for letter, choice in choices)]
+
+    def _draw(self, sheet: "Sheet") -> None:
+        sheet.add_heading("Predict", "accent")
+        if self.state.question.code:
+            sheet.add_code(self.state.question.code)
+        for sentence in self._lines():
+            sheet.add_sentence(sentence)
+        sheet.add_sentence("Run the notebook to answer, and then to watch what happens.", "quiet")
+
+    def __repr__(self) -> str:
+        return plain("Predict: " + "\n  ".join(self._lines()))
+
+
+class CheckPanel(Panel[Checking]):
+    _esm = assets.script(STATIC / "feedback.js")
+
+    def _lines(self) -> list[str]:
+        facts = (f"{label}: {sentence}" for label, sentence in self.state.facts())
+        return [self.state.verdict.headline, *facts, self.state.verdict.advice]
+
+    def _draw(self, sheet: "Sheet") -> None:
+        problem = self.state.problem
+        sheet.add_heading(f"Check: {problem.title}", "accent")
+        for line in self._lines():
+            sheet.add_sentence(line)
+        sheet.add_sentence(
+            f"Run the notebook for {counted(len(problem.hints), 'hint')} and a solution.", "quiet"
+        )
+
+    def __repr__(self) -> str:
+        return plain("\n  ".join(filter(None, [f"Check: {self.state.problem.title}", *self._lines()])))
