@@ -139,7 +139,10 @@ def install_torch(gathered: list[str]) -> list[str]:
         cpu_torch_options(PYTHON) if sys.platform == "linux" else [["--only-binary=:all:", wanted]]
     ):
         if PYTORCH_CPU_INDEX in options:
-            print("==> Trying PyTorch's own index, which is the usual place for its CPU build", flush=True)
+            print(
+                "==> Trying PyTorch's own index. It is normal for other sources to have no CPU build.",
+                flush=True,
+            )
         if pip_install(*options):
             return []
     if not torch_has_no_wheel():
