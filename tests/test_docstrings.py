@@ -13,9 +13,6 @@ from release import surface
 PENDING = [
     # -
     # -
-    "mps",
-    # -
-    "finetune", "signals", "strides",
 ]  # fmt: skip
 LESSONS = [lesson.module for lesson in lessons().values()]
 TOOLS = [name.removesuffix(".lesson") for name in LESSONS]

@@ -13,7 +13,17 @@ _MOST_HOURS = 1_000_000
 
 @dataclass(frozen=True)
 class Estimate:
-    """`cost` and `hours` are means over many runs. An interval of `inf` means no checkpoint."""
+    """What a fine-tune is likely to cost. An interval of `inf` means no checkpoint.
+
+    Attributes:
+        cost: The mean bill over many runs.
+        hours: The mean time that is paid for.
+        checkpoint_minutes: The interval between checkpoints that these assume.
+        best_checkpoint_minutes: The interval with the lowest bill.
+        trained_parameters: How many parameters are trained.
+        memory_gb: For weights, gradients and the optimizer. Activations come on top.
+        checkpoint_gb: The size of one checkpoint.
+    """
 
     cost: float
     hours: float
@@ -70,7 +80,25 @@ def estimate(
     write_gb_per_second: float = 0.5,
     checkpoint_minutes: float | None = None,
 ) -> Estimate:
-    """`tokens` counts every epoch. `price` is for an hour of all the GPUs. By default it saves at the best interval."""
+    """Estimate the bill for a fine-tune on machines that can be taken away, and how often to save.
+
+    Args:
+        model: The model's sizes.
+        tokens: How many are trained on, counting every epoch.
+        tokens_per_second: The speed of all the GPUs together.
+        price: For an hour of all the GPUs.
+        preemptions_per_day: How often the machine is taken away, on average.
+        method: "full", "lora" or "qlora".
+        rank: That of the adapters, for LoRA and QLoRA.
+        start_minutes: The paid time before training begins, on each machine.
+        write_gb_per_second: How fast a checkpoint is written.
+        checkpoint_minutes: The interval between checkpoints. By default it is the best one.
+
+    >>> from gotchalab.finetune import Shape
+    >>> model = Shape(layers=32, width=4096, kv_width=1024, mlp_width=14336, vocabulary=128256)
+    >>> round(estimate(model, tokens=50e6, tokens_per_second=4699, price=2.60, preemptions_per_day=8).cost, 2)
+    9.31
+    """
     if not isinstance(model, sizes.Shape):
         raise ValueError("The model must be a Shape: give Shape(layers=..., width=..., ...) its sizes.")
     method = str(method).strip().lower()

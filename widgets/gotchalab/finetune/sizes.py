@@ -12,10 +12,16 @@ _MOST_KV_HEADS = 32
 
 @dataclass(frozen=True, kw_only=True)
 class Shape:
-    """A decoder with a gated MLP and no biases.
+    """The sizes of a decoder like Llama, with a gated MLP and no biases.
 
-    `query_width` is that of all the heads together, if it is not `width`. `tied` means that the output shares
-    the embedding's weights.
+    Args:
+        layers: The number of blocks.
+        width: The hidden size.
+        kv_width: The number of key-value heads, times the size of a head.
+        mlp_width: The MLP's inner size.
+        vocabulary: The number of tokens that it knows.
+        query_width: That of all the query heads together, if it is not `width`.
+        tied: Whether the output shares the embedding's weights.
     """
 
     layers: int
@@ -27,9 +33,9 @@ class Shape:
     tied: bool = False
 
     def __post_init__(self) -> None:
-        optional = ["query_width"] * (self.query_width is not None)
+        optional = [] if self.query_width is None else ["query_width"]
         for name in ("layers", "width", "kv_width", "mlp_width", "vocabulary", *optional):
-            object.__setattr__(self, name, whole(name, getattr(self, name)))
+            object.__setattr__(self, name, positive_integer(name, getattr(self, name)))
         if self.kv_width <= _MOST_KV_HEADS and self.width >= 128 * self.kv_width:
             raise ValueError(
                 f"kv_width is {self.kv_width}, which looks like a count of heads: multiply it by the size of a head."
@@ -39,12 +45,21 @@ class Shape:
 
     @property
     def parameters(self) -> int:
+        """The number of parameters in the whole model."""
         embeddings = self.vocabulary * self.width * (1 if self.tied else 2)
         return self._in_linears + embeddings + (2 * self.layers + 1) * self.width
 
     def adapter_parameters(self, rank: int = 16) -> int:
-        """Of LoRA on all seven linear layers of each block."""
-        return self.layers * whole("rank", rank) * sum(inputs + outputs for inputs, outputs in self._linears)
+        """Count the parameters of LoRA on all seven linear layers of each block.
+
+        Args:
+            rank: That of each adapter.
+        """
+        return (
+            self.layers
+            * positive_integer("rank", rank)
+            * sum(inputs + outputs for inputs, outputs in self._linears)
+        )
 
     @property
     def _linears(self) -> list[tuple[int, int]]:
@@ -56,8 +71,8 @@ class Shape:
         return self.layers * sum(inputs * outputs for inputs, outputs in self._linears)
 
 
-def whole(name: str, value: object) -> int:
-    """1024.0 will do, since widths are often worked out by dividing."""
+def positive_integer(name: str, value: object) -> int:
+    """Return `value` as an int, or raise. 1024.0 will do, since widths are often worked out by dividing."""
     if not isinstance(value, Real) or not 0 < float(value) <= 10**8 or float(value) % 1:
         raise ValueError(f"{name} is {value!r}: give a whole number from 1 to 100,000,000.")
     return int(float(value))
@@ -68,7 +83,7 @@ def trained(shape: Shape, method: str, rank: int = 16) -> int:
 
 
 def training_bytes(shape: Shape, method: str, rank: int = 16) -> float:
-    """Weights, gradients and optimizer. Activations come on top."""
+    """Count the bytes of weights, gradients and optimizer. Activations come on top."""
     frozen = 0 if method == "full" else shape.parameters
     quantised = shape._in_linears if method == "qlora" else 0
     kept = (frozen - quantised) * _FROZEN_BYTES + quantised * _QUANTISED_BYTES

@@ -12,7 +12,14 @@ from gotchalab.words import plain
 
 @dataclass(frozen=True)
 class Diagnosis:
-    """`limit_gib` and `limit_reached` are None where the text does not say. `candidates` has the best first."""
+    """What an error means. Print it for the evidence and the fix.
+
+    Attributes:
+        problem: Its kind, such as "out-of-memory" or "buffer-size".
+        limit_gib: The limit that the message gives, or None.
+        limit_reached: Whether its figures add up to that limit, or None if they do not say.
+        candidates: The machines and ratios that give that limit, the best first.
+    """
 
     problem: Problem
     limit_gib: float | None
@@ -41,7 +48,15 @@ class Diagnosis:
 
 
 def decode(text: str, *, memory_gb: int | None = None) -> Diagnosis:
-    """`text` is an error, a traceback or a whole log. With the Mac's size, candidates give the ratio in effect."""
+    """Explain a Mac's GPU memory error, and say what to do about it.
+
+    Args:
+        text: The error, a traceback or a whole log.
+        memory_gb: The Mac's memory. With it, the candidates give the ratio in effect.
+
+    >>> decode("MPS backend out of memory (max allowed: 18.13 GB)").candidates[0].memory_gb
+    16
+    """
     if memory_gb is not None and memory_gb not in machines.sizes():
         known = ", ".join(map(str, machines.sizes()))
         raise ValueError(

@@ -12,7 +12,14 @@ _ROUND = 0.05
 
 @dataclass(frozen=True)
 class Candidate:
-    """`memory_gb` is None for a CI runner or a discrete GPU: their limits do not tell a Mac's memory."""
+    """A machine and a ratio that would give the limit in an error.
+
+    Attributes:
+        kind: "apple-silicon", "discrete-gpu" or "ci-runner".
+        memory_gb: The Mac's memory. It is None for the other kinds, whose limits do not tell it.
+        ratio: The high watermark ratio.
+        evidence: The sum, and what it rests on.
+    """
 
     kind: str
     memory_gb: int | None
@@ -22,7 +29,7 @@ class Candidate:
 
 
 def candidates(limit: Size, memory_gb: int | None) -> tuple[Candidate, ...]:
-    """Best first. Without a size, there are none unless one of them has a telling ratio."""
+    """List what gives this limit, best first. Without a size, the best must have a telling ratio."""
     fitting = round_fits(limit)
     if memory_gb is None:
         return fitting if fitting and fitting[0].ratio in _TELLING else ()

@@ -17,7 +17,13 @@ _SIGNALS: dict[str, Signal] = {"none": "none", "-": "none", "weak": "weak", "str
 
 @dataclass(frozen=True)
 class Safety:
-    """`example` is an arrival order in which the read comes too soon, if there is one."""
+    """How often a receiver's read sees all the data.
+
+    Attributes:
+        safe_orders: The number of arrival orders in which it does.
+        orders: The number of arrival orders in all.
+        example: One in which the read comes too soon, or None.
+    """
 
     safe_orders: int
     orders: int
@@ -25,6 +31,7 @@ class Safety:
 
     @property
     def share(self) -> Fraction:
+        """The safe orders, as a fraction of all."""
         return Fraction(self.safe_orders, self.orders)
 
     def __repr__(self) -> str:
@@ -39,9 +46,15 @@ class Safety:
 
 
 def safety(signals: str | Iterable[str | None], *, wait_for: int, paths: int | None = None) -> Safety:
-    """`signals` has "none", "weak" or "strong" for each put, in the order sent. The receiver reads at `wait_for`.
+    """Count the arrival orders in which a receiver reads only after every put has landed.
 
-    By default any put can overtake any other. With `paths`, puts take that many in turn, and each path keeps order.
+    Args:
+        signals: "none", "weak" or "strong" for each put, in the order sent.
+        wait_for: The count of signals at which the receiver reads.
+        paths: How many paths the puts take in turn, each keeping its order. By default any put can overtake.
+
+    >>> safety(["none", "none", "weak"], wait_for=1).share
+    Fraction(1, 3)
     """
     plan = Plan(_read(signals), wait_for)
     puts = range(1, len(plan.signals) + 1)

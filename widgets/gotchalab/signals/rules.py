@@ -13,7 +13,7 @@ class Plan(NamedTuple):
     wait_for: int
 
     def counted(self, landed: Collection[int]) -> int:
-        """A weak signal vouches for its own put, and a strong one for every earlier put too."""
+        """Count the signals so far. A weak one vouches for its own put, and a strong one for every earlier put too."""
         count, has_gap = 0, False
         for put, signal in enumerate(self.signals, 1):
             has_gap |= put not in landed

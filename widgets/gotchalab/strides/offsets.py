@@ -5,7 +5,7 @@ from itertools import product
 
 
 def offsets(shape: Sequence[int], strides: Sequence[int]) -> list[int]:
-    """Row by row."""
+    """List where each of a view's numbers lies in its storage, row by row."""
     places = product(*map(range, shape))
     return [sum(index * stride for index, stride in zip(place, strides, strict=True)) for place in places]
 

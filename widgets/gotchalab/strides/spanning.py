@@ -9,7 +9,15 @@ from gotchalab.words import format_bytes
 
 
 def byte_span(tensor: Any) -> int:
-    """From its first byte to its last, gaps included. Takes a torch tensor on any device, or a NumPy array."""
+    """Count the bytes from a tensor's first number to the end of its last, gaps included.
+
+    Args:
+        tensor: A torch tensor on any device, or a NumPy array.
+
+    >>> import torch
+    >>> byte_span(torch.zeros(2, 100, dtype=torch.uint8)[:, :4])
+    104
+    """
     if hasattr(tensor, "__array_interface__") and hasattr(tensor, "strides"):
         return int(tensor.size and span(tensor.shape, tensor.strides) - 1 + tensor.itemsize)
     if not hasattr(tensor, "element_size"):
@@ -20,7 +28,16 @@ def byte_span(tensor: Any) -> int:
 
 
 def pack_if_wide(gradient: Any, limit: int = 2**32) -> Any:
-    """For `register_hook`: a contiguous copy if the span passes `limit` bytes, and else the same object."""
+    """Return a contiguous copy of a gradient whose span is too wide, and any other as it is.
+
+    Args:
+        gradient: What `register_hook` passes.
+        limit: The widest span that is left alone, in bytes.
+
+    >>> import torch
+    >>> pack_if_wide(torch.zeros(2, 100)[:, :4], limit=64).stride()
+    (4, 1)
+    """
     if not isinstance(limit, Integral) or limit < 1:
         raise ValueError(f"limit is {limit!r}: give a whole number of bytes, such as 2**32.")
     if gradient is not None and not hasattr(gradient, "contiguous"):

@@ -7,17 +7,7 @@ from typing import Any
 
 from gotchalab.finetune.lesson.timeline import stretches
 from gotchalab.practice import Exercise, Mistake, expect
-from gotchalab.practice.source import edited
-
-_STUB = """\
-def billed_minutes(training, start_up, preempted_after, every):
-    return start_up + training
-"""
-_SOLVED = """\
-def billed_minutes(training, start_up, preempted_after, every):
-    lost = preempted_after % every if every else preempted_after
-    return 2 * start_up + training + lost
-"""
+from gotchalab.practice.source import source_of
 
 
 def _judge(
@@ -38,13 +28,42 @@ def _a_run(random: Random, size: int) -> tuple[int, int, int, int | None]:
     )
 
 
+def _stub(training: int, start_up: int, preempted_after: int, every: int | None) -> int:
+    return start_up + training
+
+
+def _solution(training: int, start_up: int, preempted_after: int, every: int | None) -> int:
+    lost = preempted_after % every if every else preempted_after
+    return 2 * start_up + training + lost
+
+
+def _one_start(training: int, start_up: int, preempted_after: int, every: int | None) -> int:
+    lost = preempted_after % every if every else preempted_after
+    return start_up + training + lost
+
+
+def _loses_an_interval(training: int, start_up: int, preempted_after: int, every: int | None) -> int:
+    lost = every if every else preempted_after
+    return 2 * start_up + training + lost
+
+
+def _loses_everything(training: int, start_up: int, preempted_after: int, every: int | None) -> int:
+    lost = preempted_after
+    return 2 * start_up + training + lost
+
+
+def _forgets_none(training: int, start_up: int, preempted_after: int, every: int | None) -> int:
+    lost = preempted_after % every  # type: ignore[operator]
+    return 2 * start_up + training + lost
+
+
 billed = Exercise(
     key="finetune/billed",
     title="The minutes on the bill",
     goal="This job is preempted once, after `preempted_after` minutes of training. It saves at each multiple of "
     "`every`, or never if that is `None`. The function should return all the minutes that you pay for.",
-    stub=_STUB,
-    solution=_SOLVED,
+    stub=source_of(_stub, "billed_minutes"),
+    solution=source_of(_solution, "billed_minutes"),
     judge=_judge,
     examples=[(60, 5, 27, 10), (60, 5, 27, None)],
     generate=_a_run,
@@ -54,17 +73,20 @@ billed = Exercise(
         "With no checkpoint, all of `preempted_after` is lost.",
     ],
     mistakes=[
-        Mistake(edited(_SOLVED, "2 * ", ""), "The second machine must start up too, and you pay for that."),
         Mistake(
-            edited(_SOLVED, "preempted_after % every if", "every if"),
+            source_of(_one_start, "billed_minutes"),
+            "The second machine must start up too, and you pay for that.",
+        ),
+        Mistake(
+            source_of(_loses_an_interval, "billed_minutes"),
             "A whole interval is the worst case. You lose only the minutes since the last checkpoint.",
         ),
         Mistake(
-            edited(_SOLVED, "preempted_after % every if every else ", ""),
+            source_of(_loses_everything, "billed_minutes"),
             "That goes back to the very start. A checkpoint keeps the work before it.",
         ),
         Mistake(
-            edited(_SOLVED, " if every else preempted_after", ""),
+            source_of(_forgets_none, "billed_minutes"),
             "`every` can be `None`. Then nothing was saved, and all the work so far is lost.",
         ),
     ],

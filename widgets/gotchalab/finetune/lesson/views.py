@@ -58,6 +58,8 @@ def what_fits() -> Player:
 
 
 def how_often() -> Explorer:
+    """Chart the expected bill against the time between checkpoints."""
+
     def build(method: str, preemptions_per_day: float) -> Story:
         job = {
             "tokens": reported.TOKENS,

@@ -65,7 +65,7 @@ def the_reports() -> Player:
 
 
 def your_mac() -> Player | None:
-    """On a Mac, the chart of shares with its own marked. Elsewhere, a sentence."""
+    """Chart the shares with this Mac's own marked, or print why this machine has none."""
     try:
         return Player(shares.story(host.this_mac()), title="Your Mac among the others")
     except ValueError as reason:

@@ -5,18 +5,8 @@ from typing import Any
 
 from gotchalab.practice import Exercise, Miss, Mistake
 from gotchalab.practice.judging import shown
-from gotchalab.practice.source import edited
+from gotchalab.practice.source import source_of
 from gotchalab.signals.judging import safety
-
-_LAST = '["none"] * (puts - 1) + ["weak"]'
-_STUB = f"""\
-def plan(puts):
-    signals = {_LAST}
-    wait_for = 1
-    return signals, wait_for
-"""
-_ALL = edited(_STUB, _LAST, '["weak"] * puts')
-_ENDS = edited(_STUB, _LAST, '["weak" if i in (0, puts - 1) else "none" for i in range(puts)]')
 
 
 def _judge(plan: Callable[..., Any], puts: int) -> None:
@@ -37,12 +27,54 @@ def _judge(plan: Callable[..., Any], puts: int) -> None:
         raise Miss(expected, f"{returned} reads too soon if put {example[-1]} lands last")
 
 
+def _stub(puts: int) -> tuple[list[str], int]:
+    signals = ["none"] * (puts - 1) + ["weak"]
+    wait_for = 1
+    return signals, wait_for
+
+
+def _solution(puts: int) -> tuple[list[str], int]:
+    signals = ["weak"] * puts
+    wait_for = puts
+    return signals, wait_for
+
+
+def _strong(puts: int) -> tuple[list[str], int]:
+    signals = ["none"] * (puts - 1) + ["strong"]
+    wait_for = 1
+    return signals, wait_for
+
+
+def _waits_for_one(puts: int) -> tuple[list[str], int]:
+    signals = ["weak"] * puts
+    wait_for = 1
+    return signals, wait_for
+
+
+def _one_signal(puts: int) -> tuple[list[str], int]:
+    signals = ["none"] * (puts - 1) + ["weak"]
+    wait_for = puts
+    return signals, wait_for
+
+
+def _one_short(puts: int) -> tuple[list[str], int]:
+    signals = ["weak"] * puts
+    wait_for = puts - 1
+    return signals, wait_for
+
+
+def _both_ends(puts: int) -> tuple[list[str], int]:
+    signals = ["weak" if i in (0, puts - 1) else "none" for i in range(puts)]
+    wait_for = signals.count("weak")
+    return signals, wait_for
+
+
 weak_only = Exercise(
     key="signals/weak-only",
     title="A safe plan with weak signals",
     goal="Only weak signals exist here. The plan should be safe in every arrival order.",
-    stub=_STUB,
-    solution=edited(_ALL, "= 1", "= puts"),
+    stub=source_of(_stub, "plan"),
+    solution=source_of(_solution, "plan"),
     judge=_judge,
     examples=[(2,), (1,)],
     generate=lambda random, size: (random.randint(2, 2 * size),),
@@ -53,18 +85,19 @@ weak_only = Exercise(
     ],
     mistakes=[
         Mistake(
-            edited(_STUB, '["weak"]', '["strong"]'),
+            source_of(_strong, "plan"),
             "That would be safe, but there are no strong signals here.",
         ),
-        Mistake(_ALL, "Now the first put to land sets off the read. Wait for all of their signals."),
         Mistake(
-            edited(_STUB, "= 1", "= puts"), "Only one put carries a signal, so the counter never gets past 1."
+            source_of(_waits_for_one, "plan"),
+            "Now the first put to land sets off the read. Wait for all of their signals.",
         ),
         Mistake(
-            edited(_ALL, "= 1", "= puts - 1"), "That is one short: the last put to land is not waited for."
+            source_of(_one_signal, "plan"), "Only one put carries a signal, so the counter never gets past 1."
         ),
+        Mistake(source_of(_one_short, "plan"), "That is one short: the last put to land is not waited for."),
         Mistake(
-            edited(_ENDS, "wait_for = 1", 'wait_for = signals.count("weak")'),
+            source_of(_both_ends, "plan"),
             "The first and the last put do not fence the others in. One from the middle can land after both.",
         ),
     ],

@@ -25,7 +25,11 @@ dist.destroy_process_group()
 
 
 def with_gloo(rows: Sequence[Sequence[int]]) -> list[list[int]]:
-    """What each process holds after `torch.distributed.all_reduce`."""
+    """Run `torch.distributed.all_reduce` on this machine, and return what each process then holds.
+
+    Args:
+        rows: The whole numbers that each process starts with.
+    """
     is_table = len({len(row) for row in rows}) == 1 and all(type(n) is int for row in rows for n in row)
     if not is_table or len(rows) > _MOST_ROWS:
         raise ValueError(f"Give 1 to {_MOST_ROWS} lists of whole numbers, all of one length.")

@@ -10,7 +10,7 @@ Rows = list[list[int]]
 NUMBERS = [[10**gpu * place for place in range(1, 7)] for gpu in range(3)]
 
 
-class Step(NamedTuple):
+class Transfer(NamedTuple):
     """Each list has one entry for each receiving GPU. `late` holds the places in its inbox that it read too soon."""
 
     adds: bool
@@ -21,7 +21,7 @@ class Step(NamedTuple):
     rows: Rows
 
 
-def steps(rows: Sequence[Sequence[int]], plan: Plan, fabric: Random | None) -> Iterator[Step]:
+def steps(rows: Sequence[Sequence[int]], plan: Plan, fabric: Random | None) -> Iterator[Transfer]:
     """Each GPU passes one chunk to the next in each step: first to be added, and then to be copied.
 
     `fabric` shuffles the puts. Without one, they arrive in order.
@@ -41,4 +41,4 @@ def steps(rows: Sequence[Sequence[int]], plan: Plan, fabric: Random | None) -> I
             for place, number in enumerate(read[gpu], chunk * size):
                 now[gpu][place] = now[gpu][place] + number if adds else number
         inboxes = sent  # the late puts do land, in time to be the next step's stale numbers
-        yield Step(adds, chunks, sent, late, read, [list(row) for row in now])
+        yield Transfer(adds, chunks, sent, late, read, [list(row) for row in now])

@@ -29,7 +29,7 @@ def four_puts() -> Explorer:
     )
 
 
-def ring_steps(signal: Signal, seed: int) -> list[ring.Step]:
+def ring_steps(signal: Signal, seed: int) -> list[ring.Transfer]:
     """A seed of 0 is a fabric that keeps order."""
     return list(ring.steps(ring.NUMBERS, on_the_last(2, signal), Random(seed) if seed else None))
 
@@ -51,6 +51,7 @@ def a_ring() -> Explorer:
 
 
 def chooser() -> Explorer:
+    """Show which way to another GPU serves the needs that the learner picks."""
     return Explorer(
         lambda **needs: choosing.story(back_ends.judged(**needs)),
         same_node=ipywidgets.Dropdown(

@@ -1,23 +1,15 @@
 """The strides lesson's exercise: the span of a view."""
 
+# ruff: noqa: B905 - learners read these functions, and have no need of `strict=`
+
 from collections.abc import Callable
 from random import Random
 from typing import Any
 
 from gotchalab.practice import Exercise, Mistake, expect
-from gotchalab.practice.source import edited
+from gotchalab.practice.source import source_of
 from gotchalab.strides.offsets import offsets
 
-_STUB = """\
-def span(shape, strides, bytes_per_number):
-    places = 1
-    for size in shape:
-        places *= size
-    return places * bytes_per_number
-"""
-_SOLVED = edited(
-    edited(_STUB, "size in shape", "size, stride in zip(shape, strides)"), "*= size", "+= (size - 1) * stride"
-)
 Sizes = tuple[int, ...]
 
 
@@ -35,13 +27,62 @@ def _a_view(random: Random, size: int) -> tuple[Sizes, Sizes, int]:
     return tuple(shape[::way]), tuple(strides[::way]), random.choice([1, 2, 4])
 
 
+def _stub(shape: Sizes, strides: Sizes, bytes_per_number: int) -> int:
+    places = 1
+    for size in shape:
+        places *= size
+    return places * bytes_per_number
+
+
+def _solution(shape: Sizes, strides: Sizes, bytes_per_number: int) -> int:
+    places = 1
+    for size, stride in zip(shape, strides):
+        places += (size - 1) * stride
+    return places * bytes_per_number
+
+
+def _too_far_from_zero(shape: Sizes, strides: Sizes, bytes_per_number: int) -> int:
+    places = 0
+    for size, stride in zip(shape, strides):
+        places += size * stride
+    return places * bytes_per_number
+
+
+def _too_far(shape: Sizes, strides: Sizes, bytes_per_number: int) -> int:
+    places = 1
+    for size, stride in zip(shape, strides):
+        places += size * stride
+    return places * bytes_per_number
+
+
+def _no_last_place(shape: Sizes, strides: Sizes, bytes_per_number: int) -> int:
+    places = 0
+    for size, stride in zip(shape, strides):
+        places += (size - 1) * stride
+    return places * bytes_per_number
+
+
+def _trailing_gap(shape: Sizes, strides: Sizes, bytes_per_number: int) -> int:
+    places = 1
+    for size, stride in zip(shape, strides):
+        places = max(places, size * stride)
+    return places * bytes_per_number
+
+
+def _in_places(shape: Sizes, strides: Sizes, bytes_per_number: int) -> int:
+    places = 1
+    for size, stride in zip(shape, strides):
+        places += (size - 1) * stride
+    return places
+
+
 measure_span = Exercise(
     key="strides/measure-span",
     title="The span of a view",
     goal="This function gives the bytes that a view's numbers take. It should give the span: "
     "the bytes from the first number to the end of the last, gaps included.",
-    stub=_STUB,
-    solution=_SOLVED,
+    stub=source_of(_stub, "span"),
+    solution=source_of(_solution, "span"),
     judge=_judge,
     examples=[((2, 4), (30, 1), 1)],
     generate=_a_view,
@@ -53,24 +94,22 @@ measure_span = Exercise(
     ],
     mistakes=[
         Mistake(
-            edited(edited(_SOLVED, "(size - 1)", "size"), "places = 1", "places = 0"),
+            source_of(_too_far_from_zero, "span"),
             "`size * stride` goes one step too far in each dimension. Find the last number's offset, then add 1.",
         ),
         Mistake(
-            edited(_SOLVED, "(size - 1)", "size"),
+            source_of(_too_far, "span"),
             "Two rows are one stride apart, not two. The last index is `size - 1`.",
         ),
         Mistake(
-            edited(_SOLVED, "places = 1", "places = 0"),
+            source_of(_no_last_place, "span"),
             "That is where the last number starts. It takes a place too.",
         ),
         Mistake(
-            edited(_SOLVED, "+= (size - 1) * stride", "= max(places, size * stride)"),
+            source_of(_trailing_gap, "span"),
             "That counts a gap after the last row, where the span has already ended.",
         ),
-        Mistake(
-            edited(_SOLVED, " * bytes_per_number", ""), "Strides count places. Multiply by the bytes of each."
-        ),
+        Mistake(source_of(_in_places, "span"), "Strides count places. Multiply by the bytes of each."),
     ],
     moral="No number was looked at. Shape and strides are enough, so the check costs nothing on a tensor of any size.",
 )

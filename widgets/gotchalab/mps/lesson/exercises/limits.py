@@ -8,26 +8,8 @@ from typing import Any
 from gotchalab.mps import allocator, machines
 from gotchalab.practice import Exercise, Miss, Mistake
 from gotchalab.practice.judging import expect, shown
-from gotchalab.practice.source import edited
+from gotchalab.practice.source import source_of
 
-_LIMIT = """\
-def max_allowed(memory, ratio):
-    return memory * ratio
-"""
-_LIMIT_SOLVED = """\
-def max_allowed(memory, ratio):
-    if ratio == 0:
-        return float("inf")
-    share = 2 / 3 if memory <= 32 else 3 / 4
-    return memory * share * ratio
-"""
-_INFER = """\
-def which_mac(limit, working_sets):
-    for memory, working_set in working_sets.items():
-        if working_set == limit:
-            return memory
-    return None
-"""
 _OLDER = {mac.memory_gb: mac.working_set for mac in machines.macs() if mac.era == "older"}
 
 
@@ -52,16 +34,55 @@ def _a_report(random: Random, size: int) -> tuple[float, dict[int, float]]:
     return round(ratio * random.choice(list(working_sets.values())), 2), working_sets
 
 
-def _matching(test: str) -> str:
-    return edited(_INFER, "working_set == limit", test)
+def _limit_stub(memory: int, ratio: float) -> float:
+    return memory * ratio
+
+
+def _limit_solution(memory: int, ratio: float) -> float:
+    if ratio == 0:
+        return float("inf")
+    share = 2 / 3 if memory <= 32 else 3 / 4
+    return memory * share * ratio
+
+
+def _zero_is_zero(memory: int, ratio: float) -> float:
+    share = 2 / 3 if memory <= 32 else 3 / 4
+    return memory * share * ratio
+
+
+def _no_share(memory: int, ratio: float) -> float:
+    if ratio == 0:
+        return float("inf")
+    return memory * ratio
+
+
+def _one_share(memory: int, ratio: float) -> float:
+    if ratio == 0:
+        return float("inf")
+    share = 2 / 3
+    return memory * share * ratio
+
+
+def _strictly_below(memory: int, ratio: float) -> float:
+    if ratio == 0:
+        return float("inf")
+    share = 2 / 3 if memory < 32 else 3 / 4
+    return memory * share * ratio
+
+
+def _coarse_share(memory: int, ratio: float) -> float:
+    if ratio == 0:
+        return float("inf")
+    share = 0.67 if memory <= 32 else 3 / 4
+    return memory * share * ratio
 
 
 compute_limit = Exercise(
     key="mps/compute-limit",
     goal="It should return “max allowed”. The share is ⅔ up to and including 32 GB, and ¾ above.",
     title="Compute the limit",
-    stub=_LIMIT,
-    solution=_LIMIT_SOLVED,
+    stub=source_of(_limit_stub, "max_allowed"),
+    solution=source_of(_limit_solution, "max_allowed"),
     judge=_judge_limit,
     examples=[(8, 1.7), (16, 1.7), (32, 1.7), (36, 1.7), (16, 0.0)],
     generate=lambda random, _size: (random.choice(list(_OLDER)), random.randint(0, 20) / 10),
@@ -73,31 +94,64 @@ compute_limit = Exercise(
     ],
     mistakes=[
         Mistake(
-            edited(_LIMIT_SOLVED, '    if ratio == 0:\n        return float("inf")\n', ""),
+            source_of(_zero_is_zero, "max_allowed"),
             "A ratio of 0 does not mean a limit of 0. It means that there is none.",
         ),
         Mistake(
-            edited(_LIMIT_SOLVED, " * share", ""),
+            source_of(_no_share, "max_allowed"),
             "The ratio multiplies the working set, so apply the share first.",
         ),
         Mistake(
-            edited(_LIMIT_SOLVED, " if memory <= 32 else 3 / 4", ""),
+            source_of(_one_share, "max_allowed"),
             "Above 32 GB, the share is three quarters.",
         ),
-        Mistake(edited(_LIMIT_SOLVED, "<=", "<"), "A Mac with exactly 32 GB still gets two thirds."),
+        Mistake(source_of(_strictly_below, "max_allowed"), "A Mac with exactly 32 GB still gets two thirds."),
         Mistake(
-            edited(_LIMIT_SOLVED, "2 / 3", "0.67"),
+            source_of(_coarse_share, "max_allowed"),
             "0.67 is too coarse to match real messages. Write `2 / 3`.",
         ),
     ],
     moral="`max_allowed(8, 1.7)` and `max_allowed(16, 1.7)` are the two commonest figures in public reports.",
 )
 
+
+def _mac_stub(limit: float, working_sets: dict[int, float]) -> int | None:
+    for memory, working_set in working_sets.items():
+        if working_set == limit:
+            return memory
+    return None
+
+
+def _mac_solution(limit: float, working_sets: dict[int, float]) -> int | None:
+    for memory, working_set in working_sets.items():
+        if abs(1.7 * working_set - limit) < 0.01:
+            return memory
+    return None
+
+
+def _exactly(limit: float, working_sets: dict[int, float]) -> int | None:
+    for memory, working_set in working_sets.items():
+        if 1.7 * working_set == limit:
+            return memory
+    return None
+
+
+def _no_ratio(limit: float, working_sets: dict[int, float]) -> int | None:
+    for memory, working_set in working_sets.items():
+        if abs(working_set - limit) < 0.01:
+            return memory
+    return None
+
+
+def _nearest(limit: float, working_sets: dict[int, float]) -> int | None:
+    return min(working_sets, key=lambda m: abs(1.7 * working_sets[m] - limit))
+
+
 infer_mac = Exercise(
     key="mps/infer-mac",
     title="Infer the Mac",
-    stub=_INFER,
-    solution=_matching("abs(1.7 * working_set - limit) < 0.01"),
+    stub=source_of(_mac_stub, "which_mac"),
+    solution=source_of(_mac_solution, "which_mac"),
     judge=_judge_mac,
     examples=[(9.07, {8: _OLDER[8]}), (9.47, {8: _OLDER[8], 16: _OLDER[16]}), (27.17, {24: 16.0, 36: 27.0})],
     generate=_a_report,
@@ -108,16 +162,12 @@ infer_mac = Exercise(
     ],
     mistakes=[
         Mistake(
-            _matching("1.7 * working_set == limit"),
+            source_of(_exactly, "which_mac"),
             "Floats are inexact and the message rounds, so allow a small difference.",
         ),
-        Mistake(_matching("abs(working_set - limit) < 0.01"), "The limit is 1.7 times the working set."),
+        Mistake(source_of(_no_ratio, "which_mac"), "The limit is 1.7 times the working set."),
         Mistake(
-            edited(
-                _INFER,
-                "    for",
-                "    return min(working_sets, key=lambda m: abs(1.7 * working_sets[m] - limit))\n    for",
-            ),
+            source_of(_nearest, "which_mac"),
             "The nearest Mac is not always a match. When none fits, say so with `None`.",
         ),
     ],

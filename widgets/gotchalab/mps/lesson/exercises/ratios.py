@@ -8,21 +8,10 @@ from typing import Any
 from gotchalab.mps import allocator, machines
 from gotchalab.practice import Exercise, Miss, Mistake
 from gotchalab.practice.judging import shown
-from gotchalab.practice.source import edited
+from gotchalab.practice.source import source_of
 from gotchalab.words import code
 
-_STUB = """\
-def ratios(memory, working_set, spare):
-    high = 0.0
-    low = 1.4
-    return high, low
-"""
-_ROOM = "(memory - spare) / working_set"
 _LEEWAY = 0.95
-
-
-def _pair(high: str, low: str) -> str:
-    return edited(edited(_STUB, "0.0", high), "low = 1.4", f"low = {low}")
 
 
 def _judge(ratios: Callable[..., Any], memory: int, working_set: float, spare: int) -> None:
@@ -49,11 +38,47 @@ def _a_mac(random: Random, _size: int) -> tuple[int, float, int]:
     return mac.memory_gb, round(mac.working_set, 2), random.randint(2, mac.memory_gb * 5 // 8)
 
 
+def _stub(memory: int, working_set: float, spare: int) -> tuple[float, float]:
+    high = 0.0
+    low = 1.4
+    return high, low
+
+
+def _solution(memory: int, working_set: float, spare: int) -> tuple[float, float]:
+    high = (memory - spare) / working_set
+    low = 0.8 * high
+    return high, low
+
+
+def _default_low(memory: int, working_set: float, spare: int) -> tuple[float, float]:
+    high = (memory - spare) / working_set
+    low = 1.4
+    return high, low
+
+
+def _fixed_low(memory: int, working_set: float, spare: int) -> tuple[float, float]:
+    high = (memory - spare) / working_set
+    low = 0.8
+    return high, low
+
+
+def _of_the_memory(memory: int, working_set: float, spare: int) -> tuple[float, float]:
+    high = (memory - spare) / memory
+    low = 0.8 * high
+    return high, low
+
+
+def _fixed_pair(memory: int, working_set: float, spare: int) -> tuple[float, float]:
+    high = 1.0
+    low = 0.8
+    return high, low
+
+
 choose_ratios = Exercise(
     key="mps/choose-ratios",
     title="Choose a pair of ratios",
-    stub=_STUB,
-    solution=_pair(_ROOM, "0.8 * high"),
+    stub=source_of(_stub, "ratios"),
+    solution=source_of(_solution, "ratios"),
     judge=_judge,
     examples=[(24, 16, 4), (24, 16, 12)],
     generate=_a_mac,
@@ -66,18 +91,19 @@ choose_ratios = Exercise(
     ],
     mistakes=[
         Mistake(
-            _pair(_ROOM, "1.4"), "The high ratio is right. But the low one may not be above it, and 1.4 is."
+            source_of(_default_low, "ratios"),
+            "The high ratio is right. But the low one may not be above it, and 1.4 is.",
         ),
         Mistake(
-            _pair(_ROOM, "0.8"),
+            source_of(_fixed_low, "ratios"),
             "0.8 suits a high ratio of 1.0. With a lower high ratio, it must come down too.",
         ),
         Mistake(
-            _pair("(memory - spare) / memory", "0.8 * high"),
+            source_of(_of_the_memory, "ratios"),
             "The ratio multiplies the working set, not the memory.",
         ),
         Mistake(
-            _pair("1.0", "0.8"),
+            source_of(_fixed_pair, "ratios"),
             "That is valid, and a good default. But it stops at the working set, whatever `spare` is.",
         ),
     ],

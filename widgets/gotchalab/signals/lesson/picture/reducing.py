@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from gotchalab.scene import Box, Frame, Shape, Story, Text
 from gotchalab.scene.palette import Role
 from gotchalab.signals.lesson.picture.crossing import ORIGIN
-from gotchalab.signals.lesson.ring import Rows, Step
+from gotchalab.signals.lesson.ring import Rows, Transfer
 from gotchalab.words import counted, listed
 
 _WIDTH, _FOLD, _HEIGHT = 736, 396, 300
@@ -17,7 +17,7 @@ _SENDS = {
 Place = tuple[int, int]  # a GPU, and a place in its row
 
 
-def story(title: str, numbers: Rows, steps: Sequence[Step], right: Sequence[Step]) -> Story:
+def story(title: str, numbers: Rows, steps: Sequence[Transfer], right: Sequence[Transfer]) -> Story:
     """`right` is the same run with nothing late, against which wrong numbers are marked."""
     sums = right[-1].rows[0]
     rows, inboxes = numbers, [[0] * len(sent) for sent in steps[0].sent]
@@ -51,7 +51,7 @@ def story(title: str, numbers: Rows, steps: Sequence[Step], right: Sequence[Step
     return Story(title, frames, _WIDTH, _HEIGHT, origin=ORIGIN, fold=_FOLD)
 
 
-def _arrival(step: Step) -> str:
+def _arrival(step: Transfer) -> str:
     early = [gpu for gpu, late in enumerate(step.late) if late]
     if not early:
         return "Each GPU’s counter rises once both puts are in, and it reads its inbox."
@@ -78,7 +78,9 @@ def _cell(key: str, x: float, y: float, words: str, role: Role, tall: int = _TAL
     )
 
 
-def _table(rows: Rows, sums: Sequence[int], wrong: set[Place], step: Step | None = None) -> Iterator[Shape]:
+def _table(
+    rows: Rows, sums: Sequence[int], wrong: set[Place], step: Transfer | None = None
+) -> Iterator[Shape]:
     yield Text("inbox", _INBOX + _CELL - 1, 10, "inbox", "quiet", 12, anchor="middle")
     for chunk in range(len(rows)):
         yield Text(
@@ -107,7 +109,7 @@ def _inboxes(inboxes: Rows, late: Rows | None = None) -> Iterator[Shape]:
                 yield from _cell(f"slot{gpu},{i}", _INBOX + _CELL * i, _y(gpu), str(number), role)
 
 
-def _puts(n: int, step: Step, have_crossed: bool) -> Iterator[Shape]:
+def _puts(n: int, step: Transfer, have_crossed: bool) -> Iterator[Shape]:
     for gpu, sent in enumerate(step.sent):
         for i, number in enumerate(sent):
             key = f"put{n},{gpu},{i}"
@@ -124,7 +126,7 @@ def _puts(n: int, step: Step, have_crossed: bool) -> Iterator[Shape]:
                 yield from _cell(key, _INBOX + _CELL * i, _y(gpu), str(number), role)
 
 
-def _agenda(steps: Sequence[Step], now: int, has_read: bool) -> Iterator[Shape]:
+def _agenda(steps: Sequence[Transfer], now: int, has_read: bool) -> Iterator[Shape]:
     left = _FOLD + 28
     yield Box("agenda", _FOLD + 12, 0, _WIDTH - _FOLD - 16, _HEIGHT - 6, "panel")
     yield Text("ring", left, 24, "The ring: GPU 0 → 1 → 2 → 0", bold=True)
