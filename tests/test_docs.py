@@ -1,5 +1,6 @@
 """The manual's examples run, and its links lead somewhere."""
 
+import linecache
 import re
 from pathlib import Path
 
@@ -18,7 +19,9 @@ def examples(page):
 
 def run_examples(page):
     names = {}
-    exec("\n".join(examples(page)), names)
+    source, name = "\n".join(examples(page)), f"<{page.name}>"
+    linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)  # for `source_of`
+    exec(compile(source, name, "exec"), names)
     return names
 
 

@@ -21,13 +21,18 @@ from gotchalab.practice.progress import SWITCH
 def refresh() -> None:
     if not importlib.util.find_spec("torch"):
         raise ValueError("Refreshing runs the torch examples: install torch first.")
+    record_all()
+    for name in shipped.notebooks():
+        print(f"Running {name}", flush=True)
+        run_with_stills(shipped.NOTEBOOKS / name)
+
+
+def record_all() -> None:
+    """Have each subject remake its recordings."""
     for lesson in lessons().values():
         if lesson.subject.recordings:
             print(f"Recording for {lesson.title}", flush=True)
             pkgutil.resolve_name(lesson.subject.recordings)()
-    for name in shipped.notebooks():
-        print(f"Running {name}", flush=True)
-        run_with_stills(shipped.NOTEBOOKS / name)
 
 
 def run_with_stills(path: Path) -> None:
