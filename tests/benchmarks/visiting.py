@@ -1,7 +1,6 @@
 """A room of visitors on loopback, against a plain Voila page that imports torch and matplotlib."""
 
 import contextlib
-import re
 import tempfile
 import time
 import urllib.request
@@ -12,7 +11,7 @@ import nbformat
 import psutil
 from playwright.sync_api import sync_playwright
 
-from browser.driving import launch, mebibytes, running, wait_until
+from browser.driving import kernel_of, launch, mebibytes, running, wait_until
 from gotchalab.hosting.catalogue import lessons
 from gotchalab.hosting.site import export
 
@@ -25,7 +24,7 @@ def visit(url):
     page = urllib.request.urlopen(url, timeout=300).read().decode()
     assert "widget-view" in page
     assert "voila_finish" in page
-    return re.search(r'"kernelId": "([\w-]+)"', page)[1]
+    return kernel_of(page)
 
 
 def leave(server, kernel):

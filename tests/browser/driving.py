@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import re
+import secrets
 import shutil
 import signal
 import socket
@@ -41,11 +42,13 @@ def wait_until(condition, seconds=60):
 
 
 def free_ports(count):
-    with contextlib.ExitStack() as probes:
-        return [
-            probes.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1]
-            for _ in range(count)
-        ]
+    """Below those that the system hands out, which a kernel could be given before the server has started."""
+    ports = set()
+    while len(ports) < count:
+        port = 20_000 + secrets.randbelow(12_000)
+        with contextlib.suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            ports.add(port)
+    return list(ports)
 
 
 def running(arguments, home, module="gotchalab", python=sys.executable, open_files=None, **environment):
@@ -151,17 +154,58 @@ def wait_for_kernel(page):
     expect(notebook(page).locator(".jp-Notebook-ExecutionIndicator")).to_have_attribute("data-status", "idle")
 
 
+def wait_for_widgets(page):
+    """Until each widget has drawn itself. They load side by side, so the last on the page may come first."""
+    outputs = page.locator(".jp-OutputArea-output")
+    expect(outputs.locator(".gl").first).to_be_attached()
+    expect(outputs.filter(has_text="Loading widget...")).to_have_count(0)
+    expect(page.locator(".jp-OutputArea-output:empty, .jp-OutputArea-output .lm-Widget:empty")).to_have_count(
+        0
+    )
+
+
+def open_page(page, url):
+    """A lesson's page, served or static, with all its widgets drawn."""
+    page.goto(url)
+    expect(question(page, "Which change does that?")).to_be_visible()
+    if url.startswith("file:"):
+        expect(page.locator(".gl-output:not(:has(.gl))")).to_have_count(0)
+    else:
+        expect(page.locator(".jupyter-widgets-disconnected, .jp-Spinner")).to_have_count(0)
+        wait_for_widgets(page)
+
+
+# A saved notebook has its numbers already, so only the stars coming and going show that it has run.
+WATCH_THE_STARS = """panel => {
+  let hasBegun = false;
+  delete panel.dataset.ran;
+  const watcher = new MutationObserver(() => {
+    const isBusy = [...panel.querySelectorAll(".jp-InputPrompt")].some((prompt) => prompt.textContent.includes("*"));
+    hasBegun ||= isBusy;
+    if (hasBegun) panel.dataset.ran = !isBusy;
+  });
+  watcher.observe(panel, { subtree: true, childList: true, characterData: true });
+}"""
+
+
 def run_all(page):
-    prompts = notebook(page).locator(".jp-CodeCell .jp-InputPrompt")
-    last = prompts.nth(prompts.count() - 1)  # counted first: Run All may add an empty cell
+    notebook(page).evaluate(WATCH_THE_STARS)
     page.get_by_role("menuitem", name="Run", exact=True).click()
     page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
-    expect(last).to_have_text(re.compile(r"\[\d+\]"), timeout=120_000)
+    expect(notebook(page)).to_have_attribute("data-ran", "true", timeout=120_000)
+    wait_for_widgets(page)
+
+
+def save_notebook(page):
+    """Until JupyterLab has finished. Meanwhile the file is half written, and has a hidden twin."""
+    with page.expect_response(lambda reply: "/checkpoints" in reply.url and reply.request.method == "POST"):
+        page.keyboard.press("ControlOrMeta+s")
 
 
 def run_cell(page, containing, source):
     """Replace the text of the code cell that contains some words, run it, and return the cell."""
     cells = notebook(page).locator(".jp-CodeCell")
+    expect(cells.locator(".cm-content", has_text=containing).first).to_be_attached()
     index = next(
         i for i, text in enumerate(cells.locator(".cm-content").all_text_contents()) if containing in text
     )
@@ -183,6 +227,13 @@ def question(page, words):
     return page.locator(".gl-question", has_text=words)
 
 
+def uncovered(card):
+    """The animation below a question."""
+    return card.locator(
+        "xpath=ancestor::*[contains(@class, 'jp-OutputArea') or @class='gl-output'][1]"
+    ).locator(".gl-player")
+
+
 def press(scope, name):
     scope.get_by_role("button", name=name, exact=True).click()
 
@@ -194,6 +245,7 @@ def caption(scope):
 def assert_accessible(page):
     from axe_playwright_python.sync_playwright import Axe  # the benchmarks do without it
 
+    page.wait_for_function("!document.getAnimations().length")  # text that is fading in has little contrast
     violations = Axe().run(page).response["violations"]
     serious = [v for v in violations if v["impact"] in ("serious", "critical")]
     assert [(v["id"], v["nodes"][0]["html"][:200], v["nodes"][0]["failureSummary"]) for v in serious] == []

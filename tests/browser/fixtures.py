@@ -4,7 +4,7 @@ import re
 import pytest
 from playwright.sync_api import Error, sync_playwright
 
-from browser.driving import launch, open_in_lab, run_all, running
+from browser.driving import launch, open_in_lab, open_page, run_all, running
 
 OUTSIDE = re.compile(r"https?://(?!127\.0\.0\.1[:/])")
 
@@ -52,7 +52,7 @@ def open_lesson(request, page, tmp_path):
                 open_in_lab(page, server, name)
                 run_all(page)
             else:
-                page.goto(f"{server.url}/voila/render/{name}")
+                open_page(page, f"{server.url}/voila/render/{name}")
             return in_lab
 
         yield opened

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from browser.driving import caption, player, press, question
+from browser.driving import caption, player, press, question, uncovered
 from gotchalab.mps.allocator import out_of_memory
 
 NAME = "03_mac_gpu_memory.ipynb"
@@ -42,12 +42,13 @@ def take_the_lesson(page):
     expect(caption(job)).to_contain_text("finishes at full speed")
     press(page, "More controls")
     expect(page.get_by_label("macOS")).to_have_count(2)
+    expect(page.get_by_label("Memory", exact=True)).to_have_count(2)
     page.get_by_label("Memory", exact=True).last.select_option(label="64 GB")
     page.get_by_label("macOS").last.select_option(label="newer")
     expect(job).to_contain_text("51.84 GiB")
 
     press(question(page, "On which of them"), "Skip")
-    shares = player(page, "Every size of Mac").first
+    shares = uncovered(question(page, "On which of them"))
     shares.get_by_role("slider", name="Step").press("End")
     expect(caption(shares)).to_contain_text("113% to 154%")
 

@@ -5,7 +5,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from browser.driving import log_in, notebook, run_cell, running_hub, wait_for_kernel, wait_until
+from browser.driving import log_in, notebook, run_cell, running_hub, save_notebook, wait_for_kernel
 from gotchalab import cli
 from gotchalab.aliasing.lesson import fix_download
 from gotchalab.mps.lesson import compute_limit
@@ -35,8 +35,7 @@ def test_two_learners_have_their_own_copies_and_progress(page, tmp_path, capsys)
             wait_for_kernel(page)
             answer = f"from gotchalab.{package} import lesson\n{exercise.solution}\nlesson.{name}.check({function})"
             expect(run_cell(page, name, f"# by {user}\n{answer}")).to_contain_text("Solved")
-            page.keyboard.press("ControlOrMeta+s")
-            wait_until(lambda user=user: edited_by(tmp_path, user))
+            save_notebook(page)
             page.goto("about:blank")
 
     for user, (*_, exercise, _) in LEARNERS.items():

@@ -15,8 +15,8 @@ from browser.driving import (
     run_all,
     run_cell,
     running,
+    save_notebook,
     wait_for_kernel,
-    wait_until,
 )
 from gotchalab import shipped
 from gotchalab.aliasing import lesson
@@ -58,8 +58,8 @@ def test_lesson_01_and_reopening_it_the_next_day(page, start_lab, tmp_path):
 
         cell = run_cell(page, "%%trace", "%%trace Mine\nxs = ys = []\nxs.append(input())")
         expect(player(page, "Mine").get_by_role("alert")).to_contain_text("cannot ask for input()")
-        page.keyboard.press("ControlOrMeta+s")
-        wait_until(lambda: "%%trace Mine" in (tmp_path / "mine" / LESSON).read_text(encoding="utf-8"))
+        save_notebook(page)
+        assert "%%trace Mine" in (tmp_path / "mine" / LESSON).read_text(encoding="utf-8")
         page.goto("about:blank")
 
     with start_lab() as server:

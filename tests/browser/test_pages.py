@@ -9,10 +9,12 @@ from browser.driving import (
     assert_accessible,
     assert_nothing_is_cut_off,
     caption,
+    open_page,
     player,
     press,
     question,
     running,
+    uncovered,
 )
 from gotchalab.hosting.catalogue import lessons
 from gotchalab.hosting.site import export
@@ -43,16 +45,12 @@ def answer_everything_by_keyboard(page):
             page.keyboard.press("Tab")
             if card.locator("input:focus").count():
                 break
+        is_covering = card.locator(".gl-cover").count()
         page.keyboard.type("b" if card.get_by_role("radio").count() else "7")
         page.keyboard.press("Enter")
         expect(card).to_contain_text("You said")
-
-
-def open_page(page, url):
-    page.goto(url)
-    expect(question(page, "Which change does that?")).to_be_visible()
-    page.wait_for_function("!document.querySelector('.jupyter-widgets-disconnected, .jp-Spinner')")
-    expect(page.locator(".gl-output:not(:has(.gl)), .jp-OutputArea-output:empty")).to_have_count(0)
+        if is_covering:
+            expect(uncovered(card).first).to_be_visible()
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -94,7 +92,7 @@ def test_the_front_page_and_a_link_to_a_step(page, address):
 @pytest.mark.parametrize("name", NAMES)
 def test_a_static_page_is_small_and_has_no_dead_control(page, site, name):
     assert (site / f"{name}.html").stat().st_size < 2_000_000
-    page.goto((site / f"{name}.html").as_uri())
+    open_page(page, (site / f"{name}.html").as_uri())
     answer_everything_by_keyboard(page)
     expect(page.locator(".gl-stage [role=button], textarea")).to_have_count(0)
     expect(page.get_by_text("Edit arrows")).to_have_count(0)

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from browser.driving import caption, press
+from browser.driving import caption, press, wait_until
 from gotchalab import aliasing
 from gotchalab.aliasing.lesson import recordings
 from gotchalab.aliasing.picture.story import story
@@ -64,7 +64,7 @@ def test_keyboard_alone(page, show):
         expect(caption(page)).to_have_text(f"At {step}.")
     page.keyboard.press("f")
     page.wait_for_function("document.fullscreenElement")
-    assert page.locator(".gl-panels").bounding_box()["width"] > 720 * 1.3
+    wait_until(lambda: page.locator(".gl-panels").bounding_box()["width"] > 720 * 1.3)
 
 
 @pytest.mark.parametrize(("motion", "at_once"), [("no-preference", False), ("reduce", True)])

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from browser import lesson01, lesson02, lesson03, lesson04
-from browser.driving import LESSON, player, press, question, running, wait_until
+from browser.driving import LESSON, open_page, player, press, question, running, wait_for_widgets, wait_until
 from gotchalab.practice.progress import SWITCH
 
 
@@ -20,6 +20,7 @@ def test_from_the_front_page_through_lesson_01(server, page, tmp_path):
     expect(page.locator(".gl-cards")).to_contain_text(["about 35 minutes", "About 15 minutes"])
     assert not server.children()
     page.get_by_role("link", name="01 · One list").click()
+    wait_for_widgets(page)
     lesson01.take_the_lesson(page)
     text = page.locator("#rendered_cells").inner_text()
     assert all(words in text for words in ('b.append("dog")', "Output recorded with torch", "(False, True)"))
@@ -34,7 +35,7 @@ def test_from_the_front_page_through_lesson_01(server, page, tmp_path):
 
 
 def test_lesson_02_from_its_recordings(server, page):
-    page.goto(f"{server.url}/voila/render/{lesson02.NAME}")
+    open_page(page, f"{server.url}/voila/render/{lesson02.NAME}")
     lesson02.take_the_lesson(page, "Recorded with torch")
     expect(page.locator("#rendered_cells")).to_contain_text("Peak: 536 MiB")
     (kernel,) = server.children()
@@ -42,20 +43,20 @@ def test_lesson_02_from_its_recordings(server, page):
 
 
 def test_lesson_03(server, page):
-    page.goto(f"{server.url}/voila/render/{lesson03.NAME}")
+    open_page(page, f"{server.url}/voila/render/{lesson03.NAME}")
     lesson03.take_the_lesson(page)
     expect(page.locator("#rendered_cells")).not_to_contain_text("This machine")
 
 
 def test_lesson_04(server, page):
-    page.goto(f"{server.url}/voila/render/{lesson04.NAME}")
+    open_page(page, f"{server.url}/voila/render/{lesson04.NAME}")
     lesson04.take_the_lesson(page)
     expect(page.locator("#rendered_cells")).to_contain_text("the files end up the same")
 
 
 def test_dark_and_on_a_phone(server, page):
     page.set_viewport_size({"width": 400, "height": 800})
-    page.goto(f"{server.url}/voila/render/{LESSON}?theme=dark")
+    open_page(page, f"{server.url}/voila/render/{LESSON}?theme=dark")
     expect(player(page, "Copy, then change")).to_have_css("background-color", "rgb(21, 24, 30)")
     expect(player(page, "One trap")).to_be_visible()
     expect(page.locator("body")).to_have_css("background-color", "rgb(17, 17, 17)")

@@ -1,6 +1,7 @@
 """Voila with a fixed number of seats, and only the routes that a lesson's page needs."""
 
 import asyncio
+import signal
 import time
 import uuid
 from pathlib import Path
@@ -164,6 +165,8 @@ class Room(Voila):  # type: ignore[misc]
         PeriodicCallback(seats.cull, self.patience * 1000 / 8).start()
         if self.voila_configuration.preheat_kernel:
             IOLoop.current().add_callback(self._announce_preheating, seats)
+        # As an exception, Ctrl-C is lost if it lands in a finaliser. This stops the loop, as SIGTERM does.
+        IOLoop.current().add_callback(signal.signal, signal.SIGINT, self._on_interrupt)
         inherited = super().init_handlers()
         render, _, options = next(route for route in inherited if route[1] is TornadoVoilaHandler)
         leave = next(route[0] for route in inherited if route[1] is VoilaShutdownKernelHandler)
@@ -175,6 +178,10 @@ class Room(Voila):  # type: ignore[misc]
             (leave, Leave),
             *kept,
         ]
+
+    def _on_interrupt(self, *details: Any) -> None:
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # a second one waits for nothing
+        self._handle_signal_stop(*details)
 
     async def _announce_preheating(self, seats: Seats) -> None:
         # Refilling a pool would stall the visitors who had just arrived. Later ones start cold.
