@@ -82,8 +82,9 @@ def fused(tokens):
     return sdpa(x, x, x, is_causal=True)
 
 
-def three_dimensions(tokens):
-    x = heads(tokens)[0]
+def five_dimensions(tokens):
+    """No fused kernel takes these. By torch 2.15, one takes three."""
+    x = heads(tokens)[None]
     return sdpa(x, x, x)
 
 
@@ -110,7 +111,7 @@ QUADRATIC = {
     "chunks that are all kept": (chunks_kept, MATRIX, "aten::matmul", ""),
     "dense mask": (dense_mask, 5, "aten::scaled_dot_product_attention", "dense mask"),
     "a contrastive loss": (lambda n: (randn(n, 8) @ randn(8, n)).log_softmax(1), 8, "aten::matmul", ""),
-    "math kernel": (three_dimensions, None, "aten::scaled_dot_product_attention", "4-D"),
+    "math kernel": (five_dimensions, None, "aten::scaled_dot_product_attention", "4-D"),
 }
 LINEAR = {
     "fused": fused,
