@@ -30,9 +30,10 @@ OFFLINE = ["--no-index", "--find-links", WHEELS.name]
 PYTORCH_CPU_INDEX = "https://download.pytorch.org/whl/cpu"
 # By file, because a notebook's cells share a kernel. pytest lets a later option overrule these.
 WHOLE_SUITE = ["--numprocesses", "2", "--dist", "loadfile", "-m", "not slow"]
+IMPORT_LINTER = ["-c", "from importlinter.cli import lint_imports_command as main; main()"]  # it has no -m
 TOOLS = {
     "test": [["pytest"]],
-    "lint": [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]],
+    "lint": [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], IMPORT_LINTER],
     "benchmark": [["tests.benchmarks"]],
     "wheels": [["gotchalab.workshop.wheels"]],
 }
@@ -249,7 +250,7 @@ def pytest_arguments(arguments: list[str]) -> list[str]:
 
 
 def run(command: list[str], folder: Path | None) -> int:
-    child = subprocess.Popen([python(), "-m", *command], cwd=folder)
+    child = subprocess.Popen([python(), *(command if command[0] == "-c" else ["-m", *command])], cwd=folder)
     while True:
         try:
             return child.wait()

@@ -10,10 +10,6 @@ import pytest
 from gotchalab.hosting.catalogue import lessons
 from release import surface
 
-PENDING = [
-    # -
-    # -
-]  # fmt: skip
 LESSONS = [lesson.module for lesson in lessons().values()]
 TOOLS = [name.removesuffix(".lesson") for name in LESSONS]
 
@@ -24,7 +20,6 @@ def offered(modules):
         for module in map(importlib.import_module, modules)
         for name in module.__all__
         if inspect.isclass(value := getattr(module, name)) or inspect.isfunction(inspect.unwrap(value))
-        if module.__name__.split(".")[1] not in PENDING
     }
 
 
@@ -55,7 +50,7 @@ def test_a_public_name_says_what_it_does_and_names_its_arguments(name):
         assert_members_explain_themselves(value)
 
 
-@pytest.mark.parametrize("expression", [e for e in surface.RESULTS if not any(f"{p}." in e for p in PENDING)])
+@pytest.mark.parametrize("expression", surface.RESULTS)
 def test_a_result_explains_its_fields(expression):
     if "torch" in expression:
         pytest.importorskip("torch")

@@ -1,4 +1,7 @@
+import os
 import socket
+import subprocess
+import sys
 
 import pytest
 
@@ -23,6 +26,15 @@ def test_export_replaces_its_own_files_and_nobody_elses(tmp_path, monkeypatch):
     with pytest.raises(ValueError, match=f"{second.name} was not written by gotchalab"):
         site.export(tmp_path)
     assert (second.read_text(), (tmp_path / "CNAME").read_text(), first.exists()) == ("mine", "mine", False)
+
+
+@pytest.mark.slow
+def test_two_exports_are_identical(tmp_path):
+    for seed in "12":
+        command = [sys.executable, "-m", "gotchalab", "export", tmp_path / seed]
+        subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": seed}, check=True)
+    first, second = ({path.name: path.read_bytes() for path in (tmp_path / seed).iterdir()} for seed in "12")
+    assert [name for name in first if first[name] != second[name]] == []
 
 
 def test_a_choice_of_fixes_has_one_that_passes_and_reads_without_comments():

@@ -1,6 +1,7 @@
 """Each way to install, for real. These download packages, so they run only when named."""
 
 import os
+import re
 import runpy
 import shutil
 import socket
@@ -105,6 +106,30 @@ def test_a_lesson_opens_from_the_wheel(stick, page, tmp_path):
         lesson01.take_the_lesson(page)
         expect(player(page, "Your program")).to_be_visible()
         page.goto("about:blank")
+
+
+def test_the_tools_install_and_work_with_no_other_package(tmp_path):
+    run(sys.executable, "-m", "venv", tmp_path / "env")
+    python = shutil.which("python", path=tmp_path / "env" / SCRIPTS)
+    options = {
+        "cwd": tmp_path,
+        "env": {name: value for name, value in os.environ.items() if name != "PYTHONPATH"},
+    }
+    run(python, "-m", "pip", "install", "--no-deps", CHECKOUT, **options)
+    installed = run(python, "-m", "pip", "freeze", **options).splitlines()
+    assert [line.split()[0] for line in installed] == ["gotchalab"]
+    for page in ("aliasing", "mps", "commits", "extras"):
+        examples = re.findall(
+            r"```python\n(.*?)```", (CHECKOUT / f"docs/{page}.md").read_text("utf-8"), re.DOTALL
+        )
+        plain = [example for example in examples if not re.search("torch|lesson|export_task|pandas", example)]
+        assert plain
+        run(python, "-c", "\n".join(plain), **options)
+    for command, words in (
+        (["-c", "from gotchalab import attention; attention.measure(print)"], "pip install torch"),
+        (["-m", "gotchalab", "lab"], "gotchalab: lab needs"),
+    ):
+        assert words in subprocess.run([python, *command], capture_output=True, text=True, **options).stderr
 
 
 def test_wheels_for_windows_meet_its_markers(tmp_path):

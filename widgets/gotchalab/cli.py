@@ -57,6 +57,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
             write_notes()
     except ValueError as error:
         sys.exit(f"gotchalab: {error}")
+    except ModuleNotFoundError as error:
+        sys.exit(
+            f"gotchalab: {name} needs {error.name}, which is missing: install the kit with its dependencies."
+        )
 
 
 def _subjects_commands() -> dict[str, Command]:

@@ -43,13 +43,6 @@ def defined(source: str) -> Callable[..., Any]:
     return function
 
 
-def edited(source: str, old: str, new: str) -> str:
-    """`source` with one part replaced, which is how solutions and mistakes are made from a stub."""
-    if source.count(old) != 1:
-        raise ValueError(f"{old!r} must occur exactly once in the stub.")
-    return source.replace(old, new)
-
-
 def definition(source: str) -> ast.FunctionDef:
     return [node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef)][-1]
 
