@@ -116,7 +116,8 @@ def torch_has_no_wheel() -> bool:
     """pip finds nothing when the network is down too, so it must first find a wheel that is known to exist."""
     known = min(PYTHON, NEWEST, key=minor)
     release = torch_requirement(known).partition("==")[2]
-    if release not in torch_releases("--python-version", known, "--platform", "win_amd64"):
+    windows = ["--platform=win_amd64", "--implementation=cp", f"--abi=cp3{minor(known)}"]
+    if release not in torch_releases("--python-version", known, *windows):
         return False
     here = torch_releases()
     return release not in here if known == PYTHON else not here

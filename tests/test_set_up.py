@@ -36,7 +36,7 @@ def run(tmp_path, monkeypatch):
         return module.status(module.calls[-1])
 
     def index(command, **_):
-        releases = module.elsewhere if "--platform" in command else module.here
+        releases = module.elsewhere if "--python-version" in command else module.here
         return subprocess.CompletedProcess(command, 0, f"Available versions: {', '.join(releases)}\n")
 
     for name in ("PIP_ONLY_BINARY", "GOTCHALAB_TORCH"):
