@@ -12,6 +12,7 @@ import pytest
 from browser.driving import wait_until
 from gotchalab import aliasing
 from gotchalab.aliasing.picture.story import story
+from gotchalab.aliasing.tracing.process import Process
 from pictures import assert_tidy
 
 STOPS = {
@@ -161,3 +162,16 @@ def test_the_tools_import_nothing_heavy():
     heavy = "{'torch', 'numpy', 'matplotlib', 'ipywidgets', 'IPython'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", f"import sys, gotchalab.aliasing; assert not {heavy}"], check=True)
     assert aliasing.trace(f"import sys\nprint({heavy})").stdout == "set()\n"
+
+
+def test_a_flood_from_c_that_overtakes_the_steps_loses_none(monkeypatch):
+    read_events = Process._read_events
+
+    def read_late(self, stream):
+        wait_until(lambda: is_gone(self._popen.pid))
+        read_events(self, stream)
+
+    monkeypatch.setattr(Process, "_read_events", read_late)
+    run = aliasing.trace(f"a = [0]\nprint('first')\n{STOPS['a flood from C'][0]}")
+    assert run.stdout == "first\n"
+    assert "line 3 for printing more" in run.stopped

@@ -36,6 +36,10 @@ def run(source: str, steps: int, seconds: float, memory_mib: int) -> Outcome:
         {"source": source, "steps": steps, "lifetime": seconds + IMPORT_SECONDS + 5}
     ) as child:
         reason = _follow(child, report, seconds, memory_mib)
+        if report.raw_room < 0:  # the flood may have overtaken the steps that came before it
+            for message in child.last_events():
+                if report.take(*message) is not None:
+                    break
     return Outcome(
         source,
         "".join(report.stdout),
@@ -74,6 +78,7 @@ class _Report:
     stdout: list[str] = field(default_factory=list)
     printed: list[str] = field(default_factory=list)  # since the last step
     room: int = MOST_OUTPUT
+    raw_room: int = MOST_OUTPUT  # for what bypasses `sys.stdout`, which has a pipe of its own
     mutations: dict[Mutation, None] = field(default_factory=dict)
     line: int = 1
     importing: bool = True  # starting Python counts as importing
@@ -91,6 +96,10 @@ class _Report:
                 self.stdout.append(self.printed[-1])
             self.room -= len(content)
             return "output" if self.room < 0 else None
+        elif kind == "raw":
+            self.printed.append(content[: self.raw_room])
+            self.raw_room -= len(content)
+            return "output" if self.raw_room < 0 else None
         elif kind == "at":
             self.line, self.importing = content, False
         elif kind == "importing":

@@ -17,6 +17,7 @@ from typing import Any
 
 Message = tuple[str, Any]
 
+_LAST_EVENT_SECONDS = 5  # waited out only if a process that escaped holds the pipe open
 _PACKAGE_PARENT = Path(__file__).resolve().parents[3]
 _START = (
     f"import sys; sys.path.append({str(_PACKAGE_PARENT)!r}); from {__package__}.child import main; main()"
@@ -64,6 +65,18 @@ class Process:
     def kill(self) -> None:
         """The child, and whatever it started."""
         self._listening = False
+        self._end()
+
+    def last_events(self) -> Iterator[Message]:
+        """Ends the child, and gives the events that it had already sent."""
+        self._end()
+        while (message := self.receive(_LAST_EVENT_SECONDS)) and message[0] != "closed":
+            if message[0] != "raw":
+                yield message
+
+    def _end(self) -> None:
+        if self._popen.returncode is not None:
+            return
         if sys.platform == "win32":
             for member in self._family() or [self._popen]:
                 with contextlib.suppress(Exception):
@@ -95,7 +108,7 @@ class Process:
         """What C code and other processes print, which bypasses `sys.stdout`."""
         with stream:
             while self._listening and (data := stream.read1()):
-                self._messages.put(("stderr", data.decode(errors="replace")))
+                self._messages.put(("raw", data.decode(errors="replace")))
 
 
 @contextlib.contextmanager
