@@ -28,7 +28,7 @@ def test_the_lesson(page, open_lesson):
     for name, label, words in (
         ("Counters", "2,048", "you need 2,048"),
         ("You use", "strong signals", "only weak signals"),
-        ("The other GPU", "on this node", "serves you: Loads and stores"),
+        ("The other GPU", "linked directly", "serves you: Loads and stores"),
     ):
         choose(page, name, label)
         expect(chooser).to_contain_text(words)

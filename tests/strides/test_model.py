@@ -96,3 +96,12 @@ def test_every_picture_is_tidy():
     explorer = views.stretched()
     for values in product(*(control.options for control in explorer._controls.values())):
         assert_tidy(explorer._build(*values))
+
+
+@pytest.mark.parametrize(("dim", "has_gaps"), [(0, False), (1, True)])
+def test_only_a_join_side_by_side_leaves_gaps_in_a_gradient(dim, has_gaps):
+    torch = pytest.importorskip("torch")
+    small = torch.ones(2, 4, requires_grad=True)
+    joined = torch.cat([small, torch.ones(2, 4)], dim=dim)
+    (gradient,) = torch.autograd.grad(joined, small, torch.rand(joined.shape))
+    assert (byte_span(gradient) > gradient.nbytes) == has_gaps

@@ -17,7 +17,7 @@ class BackEnd(NamedTuple):
     why: str
 
 
-def judged(same_node: bool, need: str, signals: int) -> list[BackEnd]:
+def judged(is_linked: bool, need: str, signals: int) -> list[BackEnd]:
     """Say of each back end whether it serves this need, the most direct one first."""
     if need == "general":
         direct = "That code needs strong signals, and on EFA, GPU-direct has only weak ones."
@@ -31,11 +31,11 @@ def judged(same_node: bool, need: str, signals: int) -> list[BackEnd]:
         direct = ""
     local = (
         "Loads and stores do not cross the fabric at all."
-        if same_node
-        else "Loads and stores reach only the GPUs of one node."
+        if is_linked
+        else "Loads and stores need a direct link, such as NVLink. Only racks like GB200 NVL72 have one between nodes."
     )
     return [
-        BackEnd("Loads and stores", "over the links inside a node", same_node, local),
+        BackEnd("Loads and stores", "over NVLink or PCIe", is_linked, local),
         BackEnd(
             "GPU-direct",
             "the GPU sends the puts itself",

@@ -54,8 +54,8 @@ def chooser() -> Explorer:
     """Show which way to another GPU serves the needs that the learner picks."""
     return Explorer(
         lambda **needs: choosing.story(back_ends.judged(**needs)),
-        same_node=ipywidgets.Dropdown(
-            options={"on another node": False, "on this node": True}, description="The other GPU"
+        is_linked=ipywidgets.Dropdown(
+            options={"across the fabric": False, "linked directly": True}, description="The other GPU"
         ),
         need=ipywidgets.Dropdown(
             options={words: need for need, words in back_ends.NEEDS.items()}, description="You use"

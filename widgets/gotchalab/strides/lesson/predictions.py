@@ -14,7 +14,7 @@ too_far = Prediction(
     choices=[
         Choice(
             "error",
-            "Python would check. A kernel does not, and the place that it reads is a real one.",
+            "Nothing is out of bounds. Offset 33 is inside the storage, and so is the place that is read instead.",
             "It stops with an error",
         ),
         Choice(
@@ -54,6 +54,7 @@ joined.backward(torch.rand(joined.shape))""",
         ),
         Choice(1, "That is the stride from one column to the next."),
     ],
-    explanation="The backward pass of `cat` cuts the gradient into views, and copies nothing. Press Play.",
+    explanation="The backward pass of `cat` cuts the gradient into views, and copies nothing. "
+    "Cut side by side, each keeps the whole row's stride. Press Play.",
     reveal=views.a_join,
 )
