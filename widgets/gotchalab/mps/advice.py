@@ -1,72 +1,22 @@
-"""What a reading means, and what to do about it."""
+"""What an error about PyTorch's own limit means, and what to do about it."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from gotchalab.mps import matching
-from gotchalab.mps.allocator import DEFAULT_LOW, HIGH, LOW, SAFE_HIGH, SAFE_LOW, printed
+from gotchalab.mps.allocator import SAFE_HIGH, printed
+from gotchalab.mps.family import PAIR, shrinking_a_tensor
+from gotchalab.mps.figures import Size
 from gotchalab.mps.matching import Candidate
-from gotchalab.mps.reading import Reading, Size
+from gotchalab.mps.reading import Reading
+from gotchalab.mps.snippets import CPU, LEAK_CHECK, RATIOS, Snippet
 from gotchalab.words import listed
 
-
-class Snippet(NamedTuple):
-    place: str
-    how: str
-    text: str
-
-
-def _both(form: str) -> str:
-    return "\n".join(form.format(*setting) for setting in ((HIGH, SAFE_HIGH), (LOW, SAFE_LOW)))
-
-
-RATIOS = (
-    Snippet("Shell", "In the terminal from which you then start Python.", _both("export {}={}")),
-    Snippet(
-        "Python",
-        "At the very top of the script, before torch is imported.",
-        "import os\n" + _both('os.environ["{}"] = "{}"'),
-    ),
-    Snippet("Notebook", "Restart the kernel, and run this before any other cell.", _both("%env {}={}")),
-    Snippet(
-        "App's launcher",
-        "In the script that starts the app, such as `webui-user.sh`, above the line that runs Python.",
-        _both("export {}={}"),
-    ),
-    Snippet(
-        "App in the Dock",
-        "In a terminal. Then quit the app and open it again. This lasts until you log out.",
-        _both("launchctl setenv {} {}"),
-    ),
-)
-_CPU = (
-    Snippet(
-        "Python",
-        "Where the device is chosen. Most CI systems set `CI`.",
-        'import os\nimport torch\nuse_mps = torch.backends.mps.is_available() and not os.environ.get("CI")\n'
-        'device = "mps" if use_mps else "cpu"',
-    ),
-)
 _LITTLE_GIB = 1.5  # less than any Mac runs out at
-_PAIR = f"a high ratio of {SAFE_HIGH} with a low ratio of {SAFE_LOW}"
-_ONE_TENSOR = (
-    "Use a smaller image, sequence or batch. If it is an attention matrix, lesson 02 shows how to avoid it."
-)
+_FULL = 0.9  # of the limit
 
 
 def verdict(reading: Reading, candidates: Sequence[Candidate]) -> str:
-    match reading.problem:
-        case "cuda":
-            return "This is a CUDA error, from an NVIDIA GPU. The Mac's ratios have no effect on it."
-        case "buffer-size":
-            size = f" of {printed(reading.request.gib)}" if reading.request else ""
-            return f"One tensor{size} is larger than any single buffer that this Mac's GPU can make."
-        case "high-ratio":
-            return "The allocator did not start: the high ratio must be from 0 to 2."
-        case "low-ratio" if reading.ratio in (DEFAULT_LOW, None):
-            return f"The allocator did not start: the high ratio was set below {DEFAULT_LOW}, the low ratio's default."
-        case "low-ratio":
-            return f"The allocator did not start: the low ratio, {reading.ratio:g}, must be from 0 to the high ratio."
+    """Say in a sentence whether the limit was reached."""
     if not reading.limit:
         return (
             "This message gives no limit. Either the high ratio is 0, or “max allowed” was cut from the text."
@@ -82,8 +32,7 @@ def verdict(reading: Reading, candidates: Sequence[Candidate]) -> str:
 
 
 def remarks(reading: Reading, candidates: Sequence[Candidate], memory_gb: int | None) -> Iterator[str]:
-    if reading.among_others:
-        yield "The text holds several different errors. This is the last full one."
+    """Yield what should be known about the candidates."""
     if reading.limit and not candidates:
         yield _unknown(reading.limit, memory_gb)
     elif candidates and not matching.is_round(candidates[0].ratio):
@@ -103,38 +52,39 @@ def _unknown(limit: Size, memory_gb: int | None) -> str:
     return f"This limit is unknown: no known machine has it by default.{guess} {causes}"
 
 
-def steps(reading: Reading, candidates: Sequence[Candidate]) -> tuple[tuple[str, ...], tuple[Snippet, ...]]:
-    """What to do, and what to paste."""
+def steps(reading: Reading, candidates: Sequence[Candidate]) -> tuple[Sequence[str], Sequence[Snippet]]:
+    """Return what to do, and what to paste."""
     best = candidates[0] if candidates else None
-    match reading.problem:
-        case "cuda":
-            return (
-                "Use a smaller batch or input. Lesson 02's `audit` finds attention matrices on CUDA too.",
-            ), ()
-        case "buffer-size":
-            return (f"No ratio changes that. {_ONE_TENSOR}",), ()
-        case "low-ratio" | "high-ratio":
-            return (f"Set both, before PyTorch starts: {_PAIR} stops the job at the working set.",), RATIOS
     on_ci = best is not None and best.kind == "ci-runner"
     held_little = reading.allocated is not None and reading.wanted < _LITTLE_GIB
     if not reading.limit_reached and (on_ci or held_little):
         return (
             "This looks like a virtual machine, such as a CI runner, where MPS can get little or no GPU memory.",
             "No ratio and no smaller batch will help there. Run on the CPU.",
-        ), _CPU
+        ), CPU
     if reading.limit_reached is False:
         return (
             "Check that the figures were copied whole. If they were, macOS itself had no memory to give.",
             "No ratio will help. Close other apps, and make the job smaller. In a virtual machine, run on the CPU.",
         ), ()
+    held = sum(size.gib for size in (reading.allocated, reading.other) if size)
+    if reading.limit and held >= _FULL * reading.limit.gib and reading.activity not in ("loading", "warm-up"):
+        leak = (
+            "What was already held fills the limit, so run the leak check below. If its figures rise step after "
+            "step, something keeps old results, as `total += loss` does where `loss.item()` was meant. If they "
+            "stay level, or the first step fails, the job is too large."
+        )
+        return (leak, *_shrinking(reading, best), *_limiting(reading, best)), (*RATIOS, LEAK_CHECK)
     return (*_shrinking(reading, best), *_limiting(reading, best)), RATIOS
 
 
 def _shrinking(reading: Reading, best: Candidate | None) -> Iterator[str]:
     if best and best.kind == "discrete-gpu":
         yield "This GPU has a small memory of its own, whatever the Mac's. A job that cannot shrink needs the CPU."
-    if reading.request and reading.limit and reading.request.gib > reading.limit.gib / 5:
-        yield f"Shrink the one tensor of {printed(reading.request.gib)}. {_ONE_TENSOR}"
+    if reading.activity in ("loading", "warm-up"):
+        yield shrinking_a_tensor(reading)
+    elif reading.request and reading.limit and reading.request.gib > reading.limit.gib / 5:
+        yield f"Shrink the one tensor of {printed(reading.request.gib)}. {shrinking_a_tensor(reading)}"
     else:
         yield "Make the job smaller: a smaller batch or input, `float16`, and `torch.no_grad()` for inference."
     if reading.other and reading.allocated and reading.other.gib > reading.allocated.gib:
@@ -143,16 +93,16 @@ def _shrinking(reading: Reading, best: Candidate | None) -> Iterator[str]:
 
 def _limiting(reading: Reading, best: Candidate | None) -> Iterator[str]:
     if not reading.limit:
-        yield f"If the ratio is 0, bring a limit back with {_PAIR}. If this is a CI run, use the CPU instead."
+        yield f"If the ratio is 0, bring a limit back with {PAIR}. If this is a CI run, use the CPU instead."
         return
     if best and best.ratio == SAFE_HIGH:
         yield "The ratio is 1.0 already, which guards the Mac. If the job nearly fits, try 1.2 and accept some swap."
     elif best and best.ratio < SAFE_HIGH and matching.is_round(best.ratio):
-        yield f"Something has lowered the ratio. There is room to raise it to {_PAIR}."
+        yield f"Something has lowered the ratio. There is room to raise it to {PAIR}."
     else:
         size = f", {printed(best._machine.working_set)}" if best else ""
         yield (
             f"Do not set the ratio to 0.0: that adds no memory. For full speed, stay within the working set{size}. "
-            f"As a guard, {_PAIR} puts the limit there, so that the error comes before the Mac swaps."
+            f"As a guard, {PAIR} puts the limit there, so that the error comes before the Mac swaps."
         )
     yield "If you set a ratio and “max allowed” did not change, it was set too late or in another process."

@@ -1,12 +1,14 @@
 """From pasted text to a diagnosis."""
 
 import textwrap
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from gotchalab.mps import advice, machines, matching
-from gotchalab.mps.advice import Snippet
+from gotchalab.mps import advice, family, machines, matching
 from gotchalab.mps.matching import Candidate
-from gotchalab.mps.reading import Problem, Reading, read
+from gotchalab.mps.reading import Reading, read
+from gotchalab.mps.snippets import Snippet
+from gotchalab.mps.wordings import Problem
 from gotchalab.words import plain
 
 
@@ -62,15 +64,37 @@ def decode(text: str, *, memory_gb: int | None = None) -> Diagnosis:
         raise ValueError(
             f"No share is known for memory_gb={memory_gb!r}: give one of {known}, or leave it out."
         )
-    reading = read(text)
-    candidates = matching.candidates(reading.limit, memory_gb) if reading.limit else ()
+    reading, *others = read(text)
+    remarks = list(_among_others(reading, others))
+    if reading.problem == "out-of-memory":
+        candidates = matching.candidates(reading.limit, memory_gb) if reading.limit else ()
+        remarks += advice.remarks(reading, candidates, memory_gb)
+        verdict, (steps, snippets) = advice.verdict(reading, candidates), advice.steps(reading, candidates)
+    else:
+        is_working_set = reading.problem == "working-set"
+        candidates = matching.by_working_set(reading.limit) if is_working_set and reading.limit else ()
+        verdict, steps, snippets = family.explained(reading)
+    limit_gib = reading.limit.gib if reading.limit else None
     return Diagnosis(
         reading.problem,
-        reading.limit.gib if reading.limit else None,
+        limit_gib,
         reading.limit_reached,
         candidates,
         reading,
-        advice.verdict(reading, candidates),
-        tuple(advice.remarks(reading, candidates, memory_gb)),
-        *advice.steps(reading, candidates),
+        verdict,
+        tuple(remarks),
+        tuple(steps),
+        tuple(snippets),
     )
+
+
+def _among_others(reading: Reading, others: Sequence[Reading]) -> Iterator[str]:
+    if others:
+        yield "The text holds several different errors. This is the last full one."
+    for other in {
+        other.problem: other for other in reversed(others) if other.problem != reading.problem
+    }.values():
+        words = (
+            advice.verdict(other, ()) if other.problem == "out-of-memory" else family.explained(other).verdict
+        )
+        yield f"Also in the text: {words}"

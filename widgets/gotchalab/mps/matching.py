@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 
 from gotchalab.mps import allocator, machines
+from gotchalab.mps.figures import Size
 from gotchalab.mps.machines import Machine
-from gotchalab.mps.reading import Size
 
 _TELLING = (allocator.DEFAULT_HIGH, allocator.SAFE_HIGH)  # any other round ratio could fit by chance
 _ROUND = 0.05
@@ -59,6 +59,15 @@ def round_fits(limit: Size) -> tuple[Candidate, ...]:
         return telling, machines.STRENGTHS.index(candidate._machine.strength)
 
     return tuple(sorted(found, key=rank))
+
+
+def by_working_set(working_set: Size) -> tuple[Candidate, ...]:
+    """List the Macs that have this working set. A ratio of 1 stands for no ratio at all."""
+    return tuple(
+        Candidate(mac.kind, mac.memory_gb, 1.0, f"{mac.title} has that working set ({mac.evidence}).", mac)
+        for mac in machines.macs()
+        if abs(mac.working_set - working_set.gib) <= max(working_set.slack, 0.005)
+    )
 
 
 def is_round(ratio: float) -> bool:

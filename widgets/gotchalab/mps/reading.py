@@ -1,70 +1,57 @@
-"""Finding the error and its figures in whatever was pasted."""
+"""Finding the errors, and their figures, in whatever was pasted."""
 
 import re
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
 
-Problem = Literal["out-of-memory", "buffer-size", "low-ratio", "high-ratio", "cuda"]
+from gotchalab.mps import cleaning, figures
+from gotchalab.mps.cleaning import squeezed
+from gotchalab.mps.figures import Size
+from gotchalab.mps.wordings import Problem, Wording, wordings
+
+Activity = Literal["", "warm-up", "loading", "attention", "running"]
 
 MOST_CHARACTERS = 10_600_000  # 10 MiB, and the error at its end
 
-_ESCAPED_BREAK = re.compile(r"\\[nr]|<br ?/?>")
-_COLOUR = re.compile(r"(?:\x1b|\\u001b|\\x1b)\[[\d;]{0,20}m|\\t|&nbsp;|&gt;")
-# What a log puts before each line, and so in the middle of a wrapped message.
-_PREFIX = re.compile(
-    r"""\n(?: \[[^\]\n]{0,60}\] | [^\w\n.] | E[ ] | \d{4}[-/]\d\d[-/]\d\dT? | \d\d:\d\d:\d\d(?:[.,]\d{1,9})?Z?
-            | (?i:error|warning|info|debug|stderr)\b | [\w-]{1,30}+[ ]{1,9}\|[ ](?=\w) )++""",
-    re.VERBOSE,
-)
-# Neither "12 9.07 GB" nor a line that ends "ratio 0.9" may take on digits that are not its own.
-_RUN_ON = re.compile(r"[ \t](?<=\d[ \t])[ \t]*+(?=\d)|\n(?<=(?i:ratio) \d\.\d\n)")
-_NOISE = b" \t\n\r*_`>|\"'\\:="
-
 _HEADLINE = "mpsbackendoutofmemory"
-_SIZE = r"(\d{1,15})(?:[.,](\d{1,2}))?(bytes?|[kmgt]i?b)"
-_FIELDS = {
-    name: re.compile(label + _SIZE)
-    for name, label in {
-        "allocated": "mpsallocated",
-        "other": "otherallocations",
-        "limit": "maxallowed",
-        "request": "(?:triedtoallocate|invalidbuffersize)",
-    }.items()
+# PyTorch's own out-of-memory message, whose fields people cut and keep as they like.
+_LABELS = {
+    "mpsallocated": "allocated",
+    "otherallocations": "other",
+    "maxallowed": "limit",
+    "triedtoallocate": "request",
 }
-_OTHER_HEADLINES: dict[Problem, str] = {
-    "buffer-size": "invalidbuffersize",
-    "low-ratio": "invalidlowwatermarkratio",
-    "high-ratio": "invalidhighwatermarkratio",
+_FIELD = re.compile(rf"({'|'.join(_LABELS)})(?:({figures.DIGITS})({figures.UNIT})(?![.(]?gpu))?")
+_ANOTHER_MESSAGE = re.compile("memory|allocator|cuda|.{120}")
+_PROGRAMS = {
+    "ggml": "llama.cpp",
+    "[metal]": "MLX",
+    "mlx": "MLX",
+    "commandbufferexited": "PyTorch",
+    "torch": "PyTorch",
 }
-_CUDA = ("cudaoutofmemory", "cudaerroroutofmemory", "cuda.outofmemoryerror")
-_MARKS = (
-    b"backend",
-    b"outofmemory",
-    b"mpsallocated",
-    b"maxallowed",
-    b"invalidlow",
-    b"watermark",
-    b"buffersize",
-)
-_NOT_LETTERS = bytes(byte for byte in range(128) if not chr(byte).islower())
-_BLOCK = 4000
-_REACH, _MOST_REPEATS = 400, 100
-
-
-class Size(NamedTuple):
-    gib: float
-    slack: float  # how far rounding may have moved it
+_FRAMES: dict[Activity, str] = {
+    "warm-up": "cachingallocatorwarmup",
+    "loading": "frompretrained|loadstatedict|loadmodel|loadcheckpoint|serialization.py|safetensors|inconvert",
+    "attention": "attention|attn|softmax",
+    "running": "forward|backward|generate",
+}
+_REACH, _TRACEBACK_REACH, _MOST_REPEATS = 400, 4000, 100
 
 
 @dataclass(frozen=True)
 class Reading:
+    """One error. `activity` is what its traceback shows the program doing, if there is a traceback."""
+
     problem: Problem
+    program: str = ""
+    activity: Activity = ""
     allocated: Size | None = None
     other: Size | None = None
     limit: Size | None = None
     request: Size | None = None
     ratio: float | None = None  # the one that was refused
-    among_others: bool = False
 
     @property
     def parts(self) -> list[Size]:
@@ -80,79 +67,106 @@ class Reading:
             return None
         if self.wanted + sum(size.slack for size in self.parts) > self.limit.gib - self.limit.slack:
             return True
-        return False if len(self.parts) == 3 else None
+        return False if len(self.parts) == (3 if self.problem == "out-of-memory" else 1) else None
+
+    def adds_to(self, other: "Reading") -> bool:
+        """Say whether this is another error than `other`, and no mere repeat or fragment of it."""
+        names = ("problem", "allocated", "other", "limit", "request", "ratio")
+        return any(getattr(self, name) not in (None, getattr(other, name)) for name in names)
 
 
-def read(text: str) -> Reading:
-    """The last error in the text. Of out-of-memory messages, the last that is most complete."""
+def read(text: str) -> list[Reading]:
+    """Return the error to explain, and then the different ones that the text also holds.
+
+    That is the last error, unless it is only a warning or an aftermath. Of its kind, it is the last fullest.
+    """
     if not isinstance(text, str):
         raise ValueError(
             f"decode needs the error's text, not {type(text).__name__}: pass str(error), or a file's text."
         )
     if len(text) > MOST_CHARACTERS:
         raise ValueError("That is more than 10 MB of text: keep only the end of the log, with the error.")
-    squeezed = _squeezed(_near_errors(text))
-    found = _out_of_memory(squeezed)
-    last = max(squeezed.rfind(mark) for mark in (_HEADLINE, "maxallowed")) if found else -1
-    for problem, headline in _OTHER_HEADLINES.items():
-        place = squeezed.rfind(headline)
-        rest = squeezed[place : place + _REACH]
-        if place > last and not rest.startswith("invalidbuffersize,"):  # with a comma, it is ffmpeg's
-            ratio = re.match(headline + r"(-?\d{1,9}(?:\.\d{1,9})?)", rest) if "ratio" in problem else None
-            request = _size(_FIELDS["request"].match(rest))
-            found = Reading(
-                problem, request=request, ratio=ratio and float(ratio[1]), among_others=bool(found)
-            )
-            last = place
-    if found:
-        return found
-    if any(words in squeezed for words in _CUDA):
-        return Reading("cuda")
-    raise ValueError(
-        "There is no MPS memory error in this text: paste the lines that start with "
-        "“MPS backend out of memory”, “Invalid buffer size” or “invalid low watermark ratio”."
-    )
-
-
-def _squeezed(text: str) -> str:
-    """Without spaces, markup or log prefixes, so that it no longer matters where lines were broken."""
-    lines = _PREFIX.sub("\n", _COLOUR.sub("", _ESCAPED_BREAK.sub("\n", text)))
-    apart = _RUN_ON.sub("#", lines)
-    return apart.encode("ascii", "ignore").lower().translate(None, _NOISE).decode()
-
-
-def _near_errors(text: str) -> str:
-    """A quick sieve, so that the slow cleaning is spent on little of a long log."""
-    kept: set[int] = set()
-    for start in range(0, len(text), _BLOCK):
-        letters = (
-            text[start : start + 2 * _BLOCK].encode("ascii", "ignore").lower().translate(None, _NOT_LETTERS)
+    phrases = [_HEADLINE, *_LABELS, *(wording.phrase for wording in wordings())]
+    text = squeezed(cleaning.near(text, phrases) + "\n")
+    found = [(True, place, reading) for place, reading in _out_of_memory(text)]
+    for wording in wordings():
+        found += [(not wording.weak, place, reading) for place, reading in _in_these_words(text, wording)]
+    if not found:
+        raise ValueError(
+            "There is no Mac memory error that the decoder knows in this text: paste the lines with the error, "
+            "such as “MPS backend out of memory”, “Invalid buffer size” or “Insufficient Memory”."
         )
-        if any(mark in letters for mark in _MARKS):
-            kept.update(range(max(start - _BLOCK, 0), start + 3 * _BLOCK, _BLOCK))
-    return "".join(text[start : start + _BLOCK] for start in sorted(kept))
+    found.sort(key=lambda one: one[:2], reverse=True)
+    same_kind = (one for one in found if one[2].problem == found[0][2].problem)
+    _, place, best = max(same_kind, key=lambda one: len(one[2].parts) + bool(one[2].limit))
+    others = (reading for _, _, reading in found if reading.adds_to(best))
+    return [replace(best, activity=_activity(text[max(place - _TRACEBACK_REACH, 0) : place])), *others]
 
 
-def _out_of_memory(squeezed: str) -> Reading | None:
-    messages = squeezed.rsplit(_HEADLINE, _MOST_REPEATS)[1:]
-    if not messages:  # the figures, pasted without their headline
-        starts = [place for mark in ("mpsallocated", "maxallowed") if (place := squeezed.rfind(mark)) >= 0]
-        messages = [squeezed[start:] for start in starts]
-    fields = [
-        {name: size for name, field in _FIELDS.items() if (size := _size(field.search(message[:_REACH])))}
-        for message in messages
-    ]
-    if not any(fields) and _HEADLINE not in squeezed:
-        return None
-    best = max(reversed(fields), key=len)
-    differing = any(size != best.get(name) for found in fields for name, size in found.items())
-    allocated, other, limit, request = map(best.get, _FIELDS)
-    return Reading("out-of-memory", allocated, other, limit, request, among_others=differing)
+def _places(text: str, phrase: str) -> Iterator[int]:
+    """Yield where the phrase starts, from the end of the text."""
+    place = len(text)
+    for _ in range(_MOST_REPEATS):
+        if (place := text.rfind(phrase, 0, place)) < 0:
+            return
+        yield place
 
 
-def _size(match: re.Match[str] | None) -> Size | None:
-    if not match:
-        return None
-    whole, decimals, unit = match.groups("")
-    scale = 1024.0 ** ("bkmgt".index(unit[0]) - 3)  # PyTorch's "GB" is binary too
-    return Size(float(f"{whole}.{decimals}") * scale, scale * 0.5 / 10 ** len(decimals))
+def _out_of_memory(text: str) -> Iterator[tuple[int, Reading]]:
+    starts = [place + len(_HEADLINE) for place in _places(text, _HEADLINE)]
+    # The figures can also be pasted without their headline.
+    for start in starts or [
+        place for label in ("mpsallocated", "maxallowed") for place in _places(text, label)
+    ]:
+        if (sizes := _fields(text[start : start + _REACH])) or starts:
+            yield start, Reading("out-of-memory", "PyTorch", **sizes)  # type: ignore[arg-type]
+
+
+def _fields(message: str) -> dict[str, Size]:
+    """Read one message's figures. They come in one order, with nothing but log prefixes between them."""
+    sizes, end, labels = {}, 0, list(_LABELS)
+    for field in _FIELD.finditer(message):
+        label, digits, unit = field.groups()
+        if label not in labels or _ANOTHER_MESSAGE.search(message, end, field.start()):
+            break
+        end, labels = field.end(), labels[labels.index(label) + 1 :]
+        if digits and (size := figures.size(digits, unit)):
+            sizes[_LABELS[label]] = size
+    return sizes
+
+
+def _in_these_words(text: str, wording: Wording) -> Iterator[tuple[int, Reading]]:
+    phrase = squeezed(wording.phrase)
+    for place in _places(text, phrase):
+        before, after = text[max(place - _REACH, 0) : place], text[place + len(phrase) : place + _REACH]
+        around = before + phrase + after
+        if phrase[-1].isdigit() and after[:1].isdigit():
+            continue
+        if any(_stands_here(squeezed(words), phrase, before, after) for words in wording.unless):
+            continue
+        sizes = wording.sizes(before, after)
+        is_sure = sizes or around == phrase or any(squeezed(words) in around for words in wording.near)
+        if is_sure or not wording.near:
+            program = wording.program or next(
+                (name for mark, name in _PROGRAMS.items() if mark in around), ""
+            )
+            ratio = figures.ratio(after) if wording.problem.endswith("ratio") else None
+            yield place, Reading(wording.problem, program, ratio=ratio, **sizes)  # type: ignore[arg-type]
+
+
+def _stands_here(look_alike: str, phrase: str, before: str, after: str) -> bool:
+    """A look-alike that starts with the phrase must be this very one. Any other need only be near."""
+    if look_alike.startswith(phrase):
+        return (phrase + after).startswith(look_alike)
+    return look_alike in before + after
+
+
+def _activity(before: str) -> Activity:
+    """Return what the innermost telling frame of the traceback was doing."""
+    _, has_heading, frames = before.rpartition("mostrecentcalllast")
+    if not has_heading and not re.search(r"\.py,line\d", frames):
+        return ""
+    last = {
+        found.end(): activity for activity, marks in _FRAMES.items() for found in re.finditer(marks, frames)
+    }
+    return last[max(last)] if last else ""

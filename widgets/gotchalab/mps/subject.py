@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from gotchalab.subject import Page, Subject
+from gotchalab.subject import Command, Page, Subject
 
 _STATIC = Path(__file__).resolve().parent / "lesson" / "static"
 
@@ -18,5 +18,6 @@ SUBJECT = Subject(
     core=["where_it_stops", "ratio_zero", "compute_limit"],
     deeper=["which_macs", "tiny_request", "infer_mac", "choose_ratios"],
     poster="gotchalab.mps.lesson.views:poster",
+    commands={"decode": Command("explain a Mac's GPU memory error", "gotchalab.mps.command:main")},
     pages=[ERROR_PAGE],
 )

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from gotchalab.mps import advice, allocator, machines
+from gotchalab.mps import allocator, machines, snippets
 from gotchalab.words import spans
 
 _TO_DO = {
@@ -17,7 +17,7 @@ def facts() -> dict[str, Any]:
     return {
         "title": "MPS backend out of memory",
         "ratio": allocator.DEFAULT_HIGH,
-        "snippets": [(place, spans(how), text) for place, how, text in advice.RATIOS],
+        "snippets": [(place, spans(how), text) for place, how, text in snippets.RATIOS],
         "rows": [
             (
                 f"{allocator.limit(m.working_set):.2f}",

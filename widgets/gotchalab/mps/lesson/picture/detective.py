@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator
 from random import Random
 
 from gotchalab.mps import allocator, machines, matching
+from gotchalab.mps.figures import Size
 from gotchalab.mps.machines import APPLE, Mac, Machine
-from gotchalab.mps.reading import Size
 from gotchalab.scene import Disc, Frame, Shape, Story, Text
 from gotchalab.scene.palette import Role
 

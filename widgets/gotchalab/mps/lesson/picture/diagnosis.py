@@ -51,7 +51,7 @@ def story(found: Diagnosis) -> Story | None:
         Text("sum", FOLD + 36, 200, "together", bold=True),
         Text("wanted", WIDTH - 8, 200, printed(reading.wanted), bold=True, anchor="end"),
     ]
-    origin = "Figures from your text" + ". The machine is the likeliest one" * bool(best)
+    origin = "Figures from your text. The machine is the likeliest one" if best else "Figures from your text"
     return Story(
         "Your error, to scale", [Frame(found._verdict, shapes)], WIDTH, _HEIGHT, origin=origin, fold=FOLD
     )
