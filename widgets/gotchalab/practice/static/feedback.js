@@ -31,7 +31,7 @@ function savedCode({ solvedCode, solvedEarlier, earlierCode, otherCode }) {
   const folded = (title, source, open = false) => source && element("details", { open }, element("summary", {}, title), listing(source));
   return [
     folded("Your code that passed", solvedCode, solvedEarlier),
-    folded("The code you last checked", earlierCode),
+    folded("Your newest attempt", earlierCode),
     ...otherCode.map((source) => folded("Other code that you saved", source)),
   ];
 }
