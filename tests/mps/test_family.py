@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from gotchalab import mps
-from gotchalab.mps import allocator, snippets
+from gotchalab.mps import allocator
 from gotchalab.mps.wordings import wordings
 
 REPORTS = [
@@ -111,13 +111,10 @@ def test_the_traceback_says_what_to_shrink(error, before, words):
     assert ("attention" in advice) == ("attention" in words)
 
 
-def test_a_full_limit_gets_a_leak_check_that_is_python():
-    assert "leak check" in told(OUT_OF_MEMORY)
-    assert "leak check" not in told(allocator.out_of_memory(9, 0, 18.13, 12))
-    assert "leak check" not in told(traceback("load_state_dict") + OUT_OF_MEMORY)
-    names = compile(snippets.LEAK_CHECK.text, "snippet", "exec").co_names
-    torch = pytest.importorskip("torch")
-    assert [callable(getattr(torch.mps, name)) for name in names if name.endswith("memory")] == [True, True]
+def test_a_full_limit_gets_a_leak_check():
+    assert "look for a leak" in told(OUT_OF_MEMORY)
+    assert "look for a leak" not in told(allocator.out_of_memory(9, 0, 18.13, 12))
+    assert "look for a leak" not in told(traceback("load_state_dict") + OUT_OF_MEMORY)
 
 
 @pytest.mark.parametrize(

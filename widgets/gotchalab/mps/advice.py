@@ -8,7 +8,7 @@ from gotchalab.mps.family import PAIR, shrinking_a_tensor
 from gotchalab.mps.figures import Size
 from gotchalab.mps.matching import Candidate
 from gotchalab.mps.reading import Reading
-from gotchalab.mps.snippets import CPU, LEAK_CHECK, RATIOS, Snippet
+from gotchalab.mps.snippets import CPU, RATIOS, Snippet
 from gotchalab.words import listed
 
 _LITTLE_GIB = 1.5  # less than any Mac runs out at
@@ -67,14 +67,6 @@ def steps(reading: Reading, candidates: Sequence[Candidate]) -> tuple[Sequence[s
             "Check that the figures were copied whole. If they were, macOS itself had no memory to give.",
             "No ratio will help. Close other apps, and make the job smaller. In a virtual machine, run on the CPU.",
         ), ()
-    held = sum(size.gib for size in (reading.allocated, reading.other) if size)
-    if reading.limit and held >= _FULL * reading.limit.gib and reading.activity not in ("loading", "warm-up"):
-        leak = (
-            "What was already held fills the limit, so run the leak check below. If its figures rise step after "
-            "step, something keeps old results, as `total += loss` does where `loss.item()` was meant. If they "
-            "stay level, or the first step fails, the job is too large."
-        )
-        return (leak, *_shrinking(reading, best), *_limiting(reading, best)), (*RATIOS, LEAK_CHECK)
     return (*_shrinking(reading, best), *_limiting(reading, best)), RATIOS
 
 
@@ -87,6 +79,13 @@ def _shrinking(reading: Reading, best: Candidate | None) -> Iterator[str]:
         yield f"Shrink the one tensor of {printed(reading.request.gib)}. {shrinking_a_tensor(reading)}"
     else:
         yield "Make the job smaller: a smaller batch or input, `float16`, and `torch.no_grad()` for inference."
+    held = sum(size.gib for size in (reading.allocated, reading.other) if size)
+    if reading.limit and held >= _FULL * reading.limit.gib and reading.activity not in ("loading", "warm-up"):
+        yield (
+            "What was already held fills the limit, so look for a leak: print "
+            "`torch.mps.current_allocated_memory()` after each step. If it keeps rising, something holds old "
+            "results, as `total += loss` does without `.item()`. If it is level, the job is just too large."
+        )
     if reading.other and reading.allocated and reading.other.gib > reading.allocated.gib:
         yield "Most of it is “other allocations”. Those are this process's too: closing other apps will not lower them."
 

@@ -42,11 +42,6 @@ CPU = (
         'device = "mps" if use_mps else "cpu"',
     ),
 )
-LEAK_CHECK = Snippet(
-    "Leak check",
-    "At the end of each step of your loop. The first figure is your tensors, and the second is all that is held.",
-    'print(f"{torch.mps.current_allocated_memory():,} {torch.mps.driver_allocated_memory():,}")',
-)
 KERNEL_LOG = Snippet(
     "Shell",
     "In a terminal, within the hour. A line that names your program means that memory was the cause.",
