@@ -135,6 +135,7 @@ def test_a_full_limit_gets_a_leak_check():
             "The allocator did not",
         ),
         (REPORTS[4]["message"], "zsh: killed python", "command-buffer", "Something killed"),
+        (REPORTS[6]["message"], "zsh: killed ./main", "working-set", "Something killed"),
     ],
 )
 def test_errors_of_different_kinds_are_all_named(first, second, problem, also):

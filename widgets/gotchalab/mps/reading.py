@@ -96,7 +96,7 @@ def read(text: str) -> list[Reading]:
             "There is no Mac memory error that the decoder knows in this text: paste the lines with the error, "
             "such as “MPS backend out of memory”, “Invalid buffer size” or “Insufficient Memory”."
         )
-    found.sort(key=lambda one: one[:2], reverse=True)
+    found.sort(key=lambda one: (one[0], one[2].problem != "sigkill", one[1]), reverse=True)
     same_kind = (one for one in found if one[2].problem == found[0][2].problem)
     _, place, best = max(same_kind, key=lambda one: len(one[2].parts) + bool(one[2].limit))
     others = (reading for _, _, reading in found if reading.adds_to(best))
