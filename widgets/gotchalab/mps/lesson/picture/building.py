@@ -7,7 +7,7 @@ from gotchalab.mps.lesson.picture.tank import FOLD, WIDTH, Level, Tank, gib
 from gotchalab.scene import Box, Frame, Shape, Story, Text
 from gotchalab.scene.palette import Role
 
-_HEIGHT = 340
+_HEIGHT = 290
 
 
 def story(memory_gb: int, era: str) -> Story:
@@ -48,24 +48,24 @@ def story(memory_gb: int, era: str) -> Story:
 
 
 def _sum(rows: list[tuple[str, str, str, Role]]) -> Iterator[Shape]:
-    yield Box("sum", FOLD + 8, 0, WIDTH - FOLD - 10, 168, "panel")
+    yield Box("sum", FOLD + 8, 0, WIDTH - FOLD - 10, 144, "panel")
     for i, (sign, figure, meaning, role) in enumerate(rows):
-        y = 22 + 31 * i
-        yield Text(f"sign{i}", FOLD + 22, y, sign, role, 16, bold=True)
-        yield Text(f"figure{i}", FOLD + 140, y, figure, role, 16, bold=sign != "×", anchor="end")
-        yield Text(f"meaning{i}", FOLD + 156, y, meaning, role)
+        y = 20 + 26 * i
+        yield Text(f"sign{i}", FOLD + 16, y, sign, role, 16, bold=True)
+        yield Text(f"figure{i}", FOLD + 134, y, figure, role, 16, bold=sign != "×", anchor="end")
+        yield Text(f"meaning{i}", FOLD + 146, y, meaning, role)
 
 
 def _shares(chosen: int, era: str) -> Iterator[Shape]:
     pitch, floor = (WIDTH - FOLD - 10) / len(machines.sizes()), _HEIGHT - 24
-    yield Text("shares", FOLD + 8, 190, f"The {era} shares, in %, by GB of memory", bold=True)
+    yield Text("shares", FOLD + 8, 162, f"The {era} shares, in %, by GB of memory", bold=True)
     for i, size in enumerate(machines.sizes()):
         mac, x = machines.mac(size, era), FOLD + 8 + pitch * (i + 0.5)
         role: Role = "good" if size == chosen else "quiet"
         known = mac.era == era and mac.strength != "predicted"
-        height = 110 * float(mac.share) * known
+        height = 84 * float(mac.share) * known
         label = f"{float(100 * mac.share):.0f}" if known else "?"
-        yield Box(f"bar{size}", x - 12, floor - height, 24, height, role, "solid", 2)
+        yield Box(f"bar{size}", x - 10, floor - height, 20, height, role, "solid", 2)
         yield Text(
             f"share{size}", x, floor - height - 9, label, role, 12, bold=size == chosen, anchor="middle"
         )

@@ -7,8 +7,8 @@ from gotchalab.mps.machines import Mac
 from gotchalab.scene import Box, Frame, Line, Shape, Story, Text
 from gotchalab.scene.palette import Role
 
-_PANEL, _ROW, _TOP = 368, 23, 58
-_BAR_LEFT, _ALL_MEMORY = 66, 108  # the second is the length of a bar at 100%
+_PANEL, _ROW, _TOP = 358, 17, 52
+_BAR_LEFT, _ALL_MEMORY = 66, 102  # the second is the length of a bar at 100%
 _TITLES = {"older": "Older shares", "newer": "Newer shares, since late 2025"}
 _LEGEND = {"several": "3 or more reports", "thin": "thin evidence", "predicted": "only predicted"}
 
@@ -18,7 +18,7 @@ def story(own: Mac | None = None) -> Story:
     older = [mac for mac in macs if mac.era == "older"]
     seen = [mac for mac in older if mac.strength != "predicted"]
     sizes = sorted({*machines.sizes(), *([own.memory_gb] if own else [])})
-    height = _TOP + _ROW * (len(sizes) + bool(own)) + 26
+    height = _TOP + _ROW * (len(sizes) + bool(own)) + 18
     limits = [allocator.limit(float(mac.share)) for mac in macs]
 
     def frame(caption: str, shown: Sequence[Mac], ratio: float = 1, key: bool = False) -> Frame:
@@ -63,8 +63,8 @@ def _panel(
         rows.insert(sizes.index(own.memory_gb) + 1, ("your Mac", own))
     edge, bottom = left + _BAR_LEFT + _ALL_MEMORY, _TOP + _ROW * (len(rows) - 0.5)
     yield Text(era, left, 10, _TITLES[era] + f", × {ratio}" * (ratio != 1), bold=True)
-    yield Text(f"{era} edge", edge, _TOP - 23, "all memory", size=12, anchor="middle")
-    yield Line(f"{era} line", ((edge, _TOP - 14), (edge, bottom)), "current")
+    yield Text(f"{era} edge", edge, _TOP - 20, "all memory", size=12, anchor="middle")
+    yield Line(f"{era} line", ((edge, _TOP - 11), (edge, bottom)), "current")
     for i, (name, mac) in enumerate(rows):
         key, y, mine = f"{era} {name}", _TOP + _ROW * i, name == "your Mac"
         yield Text(
@@ -76,8 +76,8 @@ def _panel(
             share = float(mac.share) * ratio
             role: Role = "accent" if mine else "good" if ratio == 1 else "danger"
             yield _bar(f"{key} bar", left + _BAR_LEFT, y, _ALL_MEMORY * share, mac.strength, role)
-            yield Text(f"{key} share", left + 272, y, f"{share:.0%}", role, 12, bold=True, anchor="end")
-            yield Text(f"{key} evidence", left + 278, y, "measured" if mine else mac.evidence, "quiet", 12)
+            yield Text(f"{key} share", left + 264, y, f"{share:.0%}", role, 12, bold=True, anchor="end")
+            yield Text(f"{key} evidence", left + 270, y, "measured" if mine else mac.evidence, "quiet", 12)
 
 
 def _find(size: int, era: str) -> Mac | None:
@@ -88,11 +88,11 @@ def _find(size: int, era: str) -> Mac | None:
 
 
 def _bar(key: str, x: float, y: float, length: float, strength: str, role: Role) -> Box:
-    bar = Box(key, x, y - 7, length, 14, "quiet" if strength == "predicted" else role, radius=2)
+    bar = Box(key, x, y - 6, length, 12, "quiet" if strength == "predicted" else role, radius=2)
     return bar._replace(fill="solid") if strength == "several" else bar
 
 
 def _legend(y: float) -> Iterator[Shape]:
-    for x, (strength, meaning) in zip((4, 136, 250), _LEGEND.items(), strict=True):
+    for x, (strength, meaning) in zip((4, 134, 242), _LEGEND.items(), strict=True):
         yield _bar(strength, x, y, 16, strength, "current")
         yield Text(f"{strength} means", x + 21, y, meaning, "quiet", 12)

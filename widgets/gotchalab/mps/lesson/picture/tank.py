@@ -7,7 +7,7 @@ from typing import NamedTuple
 from gotchalab.scene import Box, Line, Shape, Text
 from gotchalab.scene.palette import Role
 
-WIDTH, FOLD = 736, 340
+WIDTH, FOLD = 692, 336  # each half fits a phone 360 pixels wide
 
 _LEFT, _RIGHT, _TOP = 6, 126, 30
 _FILL_LEFT = 62
