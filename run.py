@@ -2,7 +2,7 @@
 
 python run.py [COMMAND ...]   runs `gotchalab COMMAND` (default: lab)
 python run.py test [...]      runs the tests, but for the slow ones; further arguments go to pytest
-python run.py lint            runs ruff and mypy
+python run.py lint            runs ruff and mypy, and with Node, Biome and TypeScript
 python run.py benchmark       compares speed and size with named baselines
 python run.py wheels ...      makes a copy of the kit that installs with no network
 """
@@ -259,6 +259,21 @@ def run(command: list[str], folder: Path | None) -> int:
             continue
 
 
+def lint_javascript() -> int:
+    """Run package.json's checks, with the versions in its lock file. Nothing else in the kit needs Node."""
+    npm = shutil.which("npm")
+    if not npm:
+        print("The JavaScript was not checked: install Node.js, which brings npm.", file=sys.stderr)
+        return 1
+    installed = ROOT / "node_modules/.package-lock.json"
+    is_current = (
+        installed.exists() and installed.stat().st_mtime >= (ROOT / "package-lock.json").stat().st_mtime
+    )
+    if not is_current and subprocess.call([npm, "ci", "--no-audit", "--no-fund"], cwd=ROOT):
+        return 1
+    return abs(subprocess.call([npm, "run", "--silent", "lint"], cwd=ROOT))
+
+
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036 - an older Python must get this far
         sys.exit("gotchalab needs Python 3.11 or newer.")
@@ -274,7 +289,8 @@ def main(arguments: list[str]) -> int:
     if tool:
         options = pytest_arguments(arguments[1:]) if tool == "test" else arguments[1:]
         folder = None if tool == "wheels" else ROOT  # its argument is a path of the user's
-        return max(abs(run(command + options, folder)) for command in TOOLS[tool])
+        status = max(abs(run(command + options, folder)) for command in TOOLS[tool])
+        return max(status, lint_javascript()) if tool == "lint" else status
     return run(["gotchalab", *arguments], None)
 
 

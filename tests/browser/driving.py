@@ -150,8 +150,10 @@ def notebook(page):
 
 def wait_for_kernel(page):
     """The indicator also says "idle" before there is any kernel."""
-    expect(notebook(page).locator(".jp-Toolbar-kernelName")).to_contain_text("Python")
-    expect(notebook(page).locator(".jp-Notebook-ExecutionIndicator")).to_have_attribute("data-status", "idle")
+    expect(notebook(page).locator(".jp-Toolbar-kernelName")).to_contain_text("Python", timeout=120_000)
+    expect(notebook(page).locator(".jp-Notebook-ExecutionIndicator")).to_have_attribute(
+        "data-status", "idle", timeout=120_000
+    )
 
 
 def wait_for_widgets(page):

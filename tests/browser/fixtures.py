@@ -38,7 +38,7 @@ def page(chromium):
     yield page
     found = list(complaints)
     context.close()
-    assert found == []
+    assert found == [], found
 
 
 @pytest.fixture(params=["lab", "serve"])

@@ -70,6 +70,76 @@ def test_a_lesson_by_keyboard_and_with_axe_in_both_themes(page, address, name):
         assert_accessible(page)
 
 
+def uncover_everything(page):
+    for card in page.locator(".gl-question:has(.gl-cover)").element_handles():
+        card.query_selector("text='Skip'").click()
+        card.wait_for_selector(
+            "xpath=ancestor::*[contains(@class, 'jp-OutputArea') or @class='gl-output'][1] >> .gl-player"
+        )
+
+
+ON_A_PHONE = """player => {
+  const stage = player.querySelector(".gl-stage");
+  const last = player.querySelector(player.matches(".gl-still") ? ".gl-captions" : ".gl-play");
+  return {
+    height: last.getBoundingClientRect().bottom - stage.getBoundingClientRect().top,
+    scrolls: stage.scrollWidth > stage.clientWidth + 1,
+  };
+}"""
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_on_a_phone_the_picture_and_play_show_together_and_a_wide_picture_says_so(page, address, name):
+    page.set_viewport_size({"width": 360, "height": 740})
+    open_page(page, address(name))
+    uncover_everything(page)
+    for animation in page.locator(".gl-player").all():
+        for tab in animation.get_by_role("tab").all() or [animation.locator(".gl-title")]:
+            tab.dispatch_event("click")
+            page.evaluate("new Promise(requestAnimationFrame).then(() => new Promise(requestAnimationFrame))")
+            seen, title = animation.evaluate(ON_A_PHONE), animation.get_attribute("aria-label")
+            assert seen["height"] <= 740, title
+            assert animation.get_by_text("Scroll sideways").is_visible() == seen["scrolls"], title
+            if title in (
+                "Your error, to scale",
+                "Where “max allowed” comes from",
+                "A job that keeps growing",
+            ):
+                assert not seen["scrolls"], title
+
+
+def test_full_screen_keeps_the_controls_and_scales_code_with_prose(page, address):
+    open_page(page, address("01_list_aliasing"))
+    copies = player(page, "Copy, then change")
+    press(copies, "Full screen")
+    menu = page.locator(":fullscreen select:not([aria-label=Speed])").first
+    expect(menu).to_be_in_viewport()
+    before = caption(copies).text_content()
+    menu.select_option(index=2)
+    expect(caption(copies)).not_to_have_text(before)
+    size = "node => parseFloat(getComputedStyle(node).fontSize)"
+    prose, code = caption(copies).evaluate(size), caption(copies).locator("code").first.evaluate(size)
+    assert prose > 20
+    assert code == pytest.approx(0.9 * prose, abs=0.1)
+    expect(copies.get_by_role("button", name="Play")).to_be_in_viewport(ratio=1)
+    assert copies.locator(".gl-panels").bounding_box()["width"] > 1000
+
+
+def test_a_page_that_gets_no_reply_speaks_of_no_cells(page, tmp_path):
+    with running(["serve"], tmp_path) as server:
+        open_page(page, f"{server.url}/voila/render/{PATHS['tensor_span']}")
+        (kernel,) = server.children()
+        kernel.suspend()
+        card = question(page, "A toy kernel")
+        press(card, "Skip")
+        expect(card).to_contain_text("No reply")
+        words = card.text_content()
+        kernel.resume()
+        assert ("reload the page" in words, "cells" in words) == (True, False)
+        expect(card).not_to_contain_text("No reply")
+        page.goto("about:blank")
+
+
 def test_the_front_page_and_a_link_to_a_step(page, address):
     page.goto(address(""))
     expect(page.locator(".gl-cards svg")).to_have_count(len(NAMES))

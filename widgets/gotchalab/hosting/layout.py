@@ -29,7 +29,7 @@ Address = Callable[[Path], str]  # of a lesson's page
 
 def rendered(template: str | Path, script: str | Path | None = None, **values: Any) -> str:
     """Fill a template. It and its script are named among the shared ones, or given by their whole paths."""
-    code = assets.script(_HERE / "static" / script) if script else ""
+    code = assets.page_script(_HERE / "static" / script) if script else ""
     source = (_HERE / "templates" / template).read_text(encoding="utf-8")
     return _TEMPLATES.from_string(source).render(style=_style(), script=code, **values)
 

@@ -1,30 +1,57 @@
 """The browser side's code and styles, as the single strings that anywidget and a saved page need."""
 
+import json
 import re
 from functools import cache
 from pathlib import Path
+from urllib.parse import quote
 
 from gotchalab.scene.palette import STYLES, Theme, colours
 
 STATIC = Path(__file__).resolve().parent / "static"
-_IMPORT = re.compile(r'^import \{[^}]*\} from "(\.[^"]+)";\n', re.MULTILINE)
-_DEFAULT_EXPORT = re.compile(r"^export default .*;$", re.MULTILINE)
+# Only the path in an import is touched. The browser does the rest.
+_IMPORTED_PATH = re.compile(
+    r"""^(?:import|(?:import|export)\b[^"'`;()=]*\bfrom)\s*["'](\.[^"']+)["']""", re.MULTILINE
+)
 
 
 @cache
 def script(entry: Path) -> str:
-    """An ES module with its relative imports pasted in, each once. Top-level names must not clash."""
-    sources: dict[Path, str] = {}
+    """Return one ES module that loads `entry` with its relative imports, and has the same default export."""
+    return f"{_linked(entry)}export default (await import(entry)).default;"
 
-    def add(path: Path) -> None:
-        if path not in sources:
-            source = path.read_text(encoding="utf-8")
-            for imported in _IMPORT.findall(source):
-                add((path.parent / imported).resolve())
-            sources[path] = _IMPORT.sub("", source if path == entry else _DEFAULT_EXPORT.sub("", source))
 
-    add(entry)
-    return "\n".join(sources.values())
+@cache
+def page_script(entry: Path) -> str:
+    """Return the text of a page's module script that runs `entry` before the page counts as loaded."""
+    element = 'Object.assign(document.createElement("script"), { type: "module", src: entry })'
+    return f"{_linked(entry)}document.head.append({element});"
+
+
+def _linked(entry: Path) -> str:
+    """Return code that sets `entry` to that module's address."""
+    modules: dict[Path, list[str | int]] = {}
+
+    def add(path: Path, importers: tuple[Path, ...]) -> int:
+        if path in importers:
+            raise ValueError(
+                f"{path.name} imports itself by way of others: move what they share to a new module."
+            )
+        if path not in modules:
+            source, done = path.read_text(encoding="utf-8"), 0
+            pieces: list[str | int] = []
+            for found in _IMPORTED_PATH.finditer(source):
+                imported = add((path.parent / found[1]).resolve(), (*importers, path))
+                pieces += [source[done : found.start(1)], imported]
+                done = found.end(1)
+            # The name under which a browser's developer tools list it.
+            modules[path] = [*pieces, f"{source[done:]}\n//# sourceURL=gotchalab/{quote(path.name)}"]
+        return list(modules).index(path)
+
+    add(entry.resolve(), ())
+    # With no "<" left, nothing in a module can close a script element.
+    data = json.dumps(list(modules.values())).replace("<", "\\u003c")
+    return f"{(STATIC / 'modules.js').read_text(encoding='utf-8')}const entry = link({data});\n"
 
 
 @cache

@@ -73,6 +73,7 @@ class Stack(Pictured, ipywidgets.VBox):  # type: ignore[misc]
 
     def __init__(self, *children: ipywidgets.Widget) -> None:
         super().__init__(children, layout={"grid_gap": "8px", "overflow": "visible"})
+        self.add_class("gl-stack")  # static/keys.js keeps the keys that are typed in it
 
     def _draw(self, sheet: "Sheet") -> None:
         for child in self.children:

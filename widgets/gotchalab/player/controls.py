@@ -36,6 +36,7 @@ class Explorer(Stack):
             more.on_click(lambda _: setattr(row, "children", first + rest))
             row.children = [*first, more]
         super().__init__(row, self.player)
+        self.add_class("gl-explorer")
         for control in controls.values():
             control.observe(self._rebuild, "value")
 

@@ -2,9 +2,8 @@
 import { Stage } from "../../player/static/stage.js";
 
 for (const data of document.querySelectorAll(".gl-cards script")) {
-  const stage = new Stage(() => {});
-  stage.load(JSON.parse(data.textContent));
-  stage.show(0);
+  const stage = new Stage(JSON.parse(data.textContent), () => {});
+  stage.show(0, false);
   stage.node.inert = true;
   data.replaceWith(stage.node);
 }

@@ -4,25 +4,28 @@ import { renderPlayer } from "../../player/static/player.js";
 import { readNumber, writeNumber } from "../../practice/static/number.js";
 import { renderQuestion } from "../../practice/static/question.js";
 
+/** @template Traits @param {Traits} state @param {(message: Message) => void} receive @returns {Model<Traits>} */
 function standIn(state, receive = () => {}) {
   const events = new EventTarget();
+  /** @param {string} name */
   const fire = (name) => events.dispatchEvent(new Event(name));
   return {
     get: (name) => state[name],
     set(name, value) {
       state[name] = value;
-      fire(`change:${name}`);
+      fire(`change:${String(name)}`);
     },
     send(message) {
-      receive(message);
+      receive(/** @type {Message} */ (message));
       queueMicrotask(() => fire("msg:custom"));
     },
-    on: (name, listener) => events.addEventListener(name, listener),
-    off: (name, listener) => events.removeEventListener(name, listener),
+    on: (name, listener) => events.addEventListener(name, /** @type {EventListener} */ (listener)),
+    off: (name, listener) => events.removeEventListener(name, /** @type {EventListener} */ (listener)),
     save_changes() {},
   };
 }
 
+/** @param {FrozenPlayer} player @param {HTMLElement} el */
 function mountPlayer({ title, step, settings, note }, el) {
   const model = standIn({ title, tab: 0, step, _packed: settings[0][1] });
   const onchange = () => {
@@ -32,10 +35,13 @@ function mountPlayer({ title, step, settings, note }, el) {
   };
   const choices = element("select", { onchange }, settings.map(([name]) => element("option", {}, name)));
   const chooser = settings.length > 1 && element("label", {}, "Setting ", choices);
-  if (note) el.append(element("div", { class: "gl-actions" }, chooser, element("small", {}, note)));
-  renderPlayer({ model, el });
+  const row = note && element("div", { class: "gl-actions" }, chooser, element("small", {}, note));
+  const explorer = element("div", { class: "gl-explorer" }, row);
+  el.append(explorer);
+  renderPlayer({ model, el: explorer });
 }
 
+/** @param {FrozenGuess} guess @param {string} typed @param {string} unit */
 function viewOfGuess({ known, other, slot }, typed, unit) {
   const number = readNumber(typed, unit);
   if (number === null) return null;
@@ -44,16 +50,18 @@ function viewOfGuess({ known, other, slot }, typed, unit) {
   return { ...view, verdict: { ...view.verdict, headline } };
 }
 
+/** @param {FrozenQuestion} question @param {Message} message */
 function viewAfter({ views, answers, guess }, { action, value }) {
   if (action !== "answer") return views[action];
-  return guess ? viewOfGuess(guess, value, views.again.unit) : answers[value];
+  return guess ? viewOfGuess(guess, `${value}`, views.again.unit) : answers[Number(value)];
 }
 
+/** @param {FrozenQuestion} question @param {HTMLElement} el */
 function mountQuestion(question, el) {
   const reveal = element("div", { class: "gl-reveal", hidden: true });
-  const model = standIn({ _view: question.views.again }, (message) => {
+  const model = standIn({ _view: question.views.again, _problem: "" }, (message) => {
     const view = viewAfter(question, message);
-    model.set("_problem", view ? "" : question.guess.refusal);
+    model.set("_problem", view ? "" : question.guess?.refusal ?? "");
     if (!view) return;
     model.set("_view", view);
     reveal.hidden = !view.verdict || !question.reveal.length;
@@ -63,8 +71,12 @@ function mountQuestion(question, el) {
   el.append(reveal);
 }
 
+/** @param {Frozen[]} widgets @param {HTMLElement} el */
 function mountAll(widgets, el) {
-  for (const widget of widgets) (widget.kind === "player" ? mountPlayer : mountQuestion)(widget, el);
+  for (const widget of widgets) {
+    if (widget.kind === "player") mountPlayer(widget, el);
+    else mountQuestion(widget, el);
+  }
 }
 
-for (const data of document.querySelectorAll(".gl-output > script")) mountAll(JSON.parse(data.textContent), data.parentNode);
+for (const data of document.querySelectorAll(".gl-output > script")) mountAll(JSON.parse(data.textContent), /** @type {HTMLElement} */ (data.parentNode));

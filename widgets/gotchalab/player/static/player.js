@@ -7,6 +7,8 @@ import { Stage } from "./stage.js";
 const STEP_MS = 1500;
 const SPEEDS = [0.5, 1, 2, 4];
 const MOST_MARKS = 200; // more than this would only paint over each other
+const AROUND_CAPTION = 90; // pixels: the gaps, the line about scrolling, and the row with Play
+const TAKES_TEXT = "textarea, input:not([type=checkbox], [type=radio], [type=range]), [contenteditable=true]";
 const ICONS = {
   back: "M3 3h2v10H3zM13 3v10L6 8z",
   next: "M11 3h2v10h-2zM3 3v10l7-5z",
@@ -16,16 +18,29 @@ const ICONS = {
   full: "M2 2h5v1.6H3.6V7H2zM9 2h5v5h-1.6V3.6H9zM2 9h1.6v3.4H7V14H2zM12.4 9H14v5H9v-1.6h3.4z",
 };
 
+/** @param {keyof typeof ICONS} name */
 const icon = (name) => svgElement("svg", { viewBox: "0 0 16 16", class: `gl-icon gl-icon-${name}`, "aria-hidden": true }, svgElement("path", { d: ICONS[name] }));
+/** @param {keyof typeof ICONS} name @param {string} label @param {string} keys @param {() => void} onclick */
+const iconButton = (name, label, keys, onclick) => button(icon(name), onclick, { "aria-label": label, title: `${label} (${keys})` });
+/** @param {number} value @param {number} last */
 const clamp = (value, last) => Math.max(0, Math.min(value, last));
 
 class Player {
+  /** @type {number[]} */ keyMoments = [];
+  timer = 0; // while it plays
+  syncTimer = 0;
+
+  /** @param {Model<PlayerTraits>} model */
   constructor(model) {
     this.model = model;
     this.tab = model.get("tab");
     this.step = model.get("step");
-    this.timer = null;
-    this.stage = new Stage((action) => model.send(action));
+    this.story = model.get("_packed")[0];
+    // It stays empty until `load`.
+    this.stage = new Stage({ ...this.story, shapes: [] }, (action) => {
+      this.sync(); // Python looks for the action in the tab that it believes to be open
+      model.send(action);
+    });
     this.title = element("strong", { class: "gl-title" });
     this.tabs = element("div", { class: "gl-tabs", role: "tablist" });
     this.problem = problemNote(model);
@@ -34,13 +49,7 @@ class Player {
     this.origin = element("span", { class: "gl-origin" });
     this.node = card("gl-player");
     this.node.addEventListener("keydown", (event) => this.onKey(event));
-    const header = element("header", {}, this.title, this.tabs);
-    this.node.append(this.problem.node, header, this.stage.node, this.captions, this.makeControls(), this.origin);
-  }
 
-  makeControls() {
-    const iconButton = (name, label, keys, onclick) =>
-      button(icon(name), onclick, { "aria-label": label, title: `${label} (${keys})` });
     this.playButton = button("", () => this.setPlaying(!this.timer), { class: "gl-primary gl-play" });
     this.slider = element("input", { type: "range", min: 0, "aria-label": "Step" });
     this.slider.oninput = () => this.jump(this.slider.valueAsNumber, false);
@@ -52,7 +61,7 @@ class Player {
     const formats = ["png", "svg"].map((format) => button(format.toUpperCase(), () => this.save(format)));
     if (isPage()) formats.push(button("Link", () => this.link(), { title: "Put a link to this step in the address bar" }));
     this.saveMenu = element("details", { class: "gl-save" }, element("summary", {}, "Save"), element("div", {}, formats));
-    return element(
+    const controls = element(
       "div",
       { class: "gl-controls" },
       iconButton("back", "Back", "←", () => this.jump(this.step - 1)),
@@ -65,10 +74,24 @@ class Player {
       iconButton("full", "Full screen", "F", () => this.toggleFullScreen()),
       this.saveMenu,
     );
+    const header = element("header", {}, this.title, this.tabs);
+    const sideways = element("p", { class: "gl-sideways" }, "Scroll sideways for the rest");
+    this.node.append(this.problem.node, header, this.stage.node, sideways, this.captions, controls, this.origin);
   }
 
   get last() {
     return this.story.frames.length - 1;
+  }
+
+  // The player with its controls, if it has any.
+  get whole() {
+    return this.node.closest(".gl-explorer") ?? this.node;
+  }
+
+  // The picture, its caption and Play must fit on the screen together.
+  fit() {
+    this.node.classList.toggle("gl-full", document.fullscreenElement === this.whole);
+    this.stage.fit(document.documentElement.clientHeight - this.captions.offsetHeight - AROUND_CAPTION);
   }
 
   // Shows the model's stories. With `keep`, the old picture glides into the new one.
@@ -84,17 +107,20 @@ class Player {
     this.loadTimeline();
     this.loadCaptions();
     this.stage.load(this.story, keep);
+    this.fit();
     this.setPlaying(false);
     this.go(atEnd ? this.last : this.step, keep);
   }
 
+  /** @param {Story[]} stories */
   loadTabs(stories) {
     const hadFocus = this.tabs.contains(document.activeElement);
+    /** @param {Story} story @param {number} i */
     const tab = ({ title }, i) =>
       button(title, () => this.openTab(i), { role: "tab", "aria-selected": `${i === this.tab}`, tabindex: i === this.tab ? 0 : -1 });
     this.tabs.replaceChildren(...stories.map(tab));
     this.tabs.hidden = !stories.length;
-    if (hadFocus) this.tabs.children[this.tab]?.focus();
+    if (hadFocus) this.tabs.querySelectorAll("button")[this.tab]?.focus();
   }
 
   loadTimeline() {
@@ -103,29 +129,33 @@ class Player {
     this.marks.replaceChildren(...[...places].map((place) => element("i", { style: `left: ${(100 * place) / MOST_MARKS}%` })));
     this.keyButton.disabled = !this.keyMoments.length;
     this.node.classList.toggle("gl-still", this.last === 0);
-    this.slider.max = this.last;
+    this.slider.max = `${this.last}`;
     this.counter.style.minWidth = `${2 * `${this.last + 1}`.length + 2}ch`;
   }
 
   // Invisible copies of the longest captions hold the height, so that the controls never move.
   loadCaptions() {
+    /** @param {Spans} spans */
     const length = (spans) => spans.reduce((sum, text, place) => sum + text.length * (place % 2 ? 1.25 : 1), 0);
     const captions = this.story.frames.map((frame) => frame.caption);
     const longest = captions.sort((a, b) => length(b) - length(a)).slice(0, 4);
+    /** @param {Spans} spans */
     const spacer = (spans) =>
       element("p", { class: "gl-spacer", "aria-hidden": "true" }, spans.map((text, place) => element(place % 2 ? "code" : "span", { "data-text": text })));
     this.captions.replaceChildren(this.caption, ...longest.map(spacer));
   }
 
+  /** @param {number} step @param {boolean} glide */
   go(step, glide) {
     this.step = clamp(step, this.last);
     const frame = this.story.frames[this.step];
     this.stage.show(this.step, glide);
+    if (glide) this.stage.scrollToRedrawn();
     if (frame.key) this.stage.scrollToChange();
     this.caption.replaceChildren(...sentence(frame.caption));
     this.captions.classList.toggle("gl-key-moment", frame.key);
-    this.slider.value = this.step;
-    this.slider.style.setProperty("--played", this.step / (this.last || 1));
+    this.slider.valueAsNumber = this.step;
+    this.slider.style.setProperty("--played", `${this.step / (this.last || 1)}`);
     this.counter.textContent = `${this.step + 1} / ${this.last + 1}`;
     this.slider.setAttribute("aria-valuetext", this.counter.textContent.replace("/", "of"));
     // The kernel hears of the place only once the learner rests there.
@@ -140,6 +170,7 @@ class Player {
     this.model.save_changes();
   }
 
+  /** @param {number} step */
   jump(step, glide = true) {
     if (this.timer) this.setPlaying(false);
     this.go(step, glide);
@@ -149,62 +180,81 @@ class Player {
     this.jump(this.keyMoments.find((step) => step > this.step) ?? this.keyMoments[0] ?? this.step);
   }
 
+  /** @param {number} tab */
   openTab(tab) {
     this.tab = tab;
     this.step = 0;
     this.load();
   }
 
+  /** @param {boolean} playing @returns {void} */
   setPlaying(playing) {
     clearTimeout(this.timer);
-    this.timer = null;
+    this.timer = 0;
     this.playButton.replaceChildren(icon(playing ? "pause" : "play"), playing ? "Pause" : "Play");
     if (playing) this.advance(this.step === this.last ? 0 : this.step + 1);
   }
 
+  /** @param {number} step @returns {void} */
   advance(step) {
     this.go(step, true);
     if (this.step === this.last) return this.setPlaying(false);
     const pause = STEP_MS * (this.story.frames[this.step].key ? 2.5 : 1);
-    this.timer = setTimeout(() => this.advance(this.step + 1), pause / this.speed.value);
+    this.timer = setTimeout(() => this.advance(this.step + 1), pause / Number(this.speed.value));
   }
 
   toggleFullScreen() {
     if (document.fullscreenElement) document.exitFullscreen();
-    else this.node.requestFullscreen();
+    else this.whole.requestFullscreen();
   }
 
+  /** @param {string} format */
   save(format) {
     this.saveMenu.open = false;
-    this.saveMenu.firstChild.focus();
+    this.saveMenu.querySelector("summary")?.focus();
     saveFrame(this.stage, this.title.textContent, this.caption.textContent, format);
   }
 
   link() {
     this.saveMenu.open = false;
-    this.saveMenu.firstChild.focus();
+    this.saveMenu.querySelector("summary")?.focus();
     history.replaceState(null, "", linkTo(this.node, this.title.textContent, this.tab, this.step));
     navigator.clipboard?.writeText(location.href).catch(() => {});
     this.origin.textContent = "The address bar now links to this step.";
   }
 
+  /** @param {URLSearchParams} link */
   follow(link) {
     if (link.get("play") !== slug(this.title.textContent)) return;
-    const place = (name) => (parseInt(link.get(name)) || 1) - 1;
+    /** @param {string} name */
+    const place = (name) => (parseInt(link.get(name) ?? "", 10) || 1) - 1;
     this.openTab(place("tab"));
     this.jump(place("step"), false);
-    // Widgets above may still be arriving, and would push this one off the screen.
+    // Widgets above may still be arriving, and would push this one off the screen. Hold it there until the visitor acts.
     const watcher = new ResizeObserver(() => this.node.scrollIntoView({ block: "center" }));
-    [document.body.querySelector("#rendered_cells > div, main"), this.node].forEach((node) => node && watcher.observe(node));
-    setTimeout(() => watcher.disconnect(), 2500);
+    watcher.observe(document.querySelector("#rendered_cells > div, main") ?? document.body);
+    watcher.observe(this.node);
+    for (const type of ["pointerdown", "keydown", "wheel", "hashchange"]) addEventListener(type, () => watcher.disconnect(), { once: true, capture: true });
   }
 
+  /** The picture's letters also work from the controls above it, where a menu would take them to pick by.
+   * @param {KeyboardEvent} event */
+  onKeyNearby(event) {
+    const target = /** @type {Element} */ (event.target);
+    if (!this.whole.contains(target) || this.node.contains(target) || target.matches(TAKES_TEXT)) return;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.key.length === 1 && this.stage.press(event.key.toUpperCase())) event.preventDefault();
+  }
+
+  /** @param {KeyboardEvent} event */
   onKey(event) {
     if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.target === this.speed) return;
     if (event.key.length === 1 && this.stage.press(event.key.toUpperCase())) return event.preventDefault();
     const count = this.tabs.children.length;
-    const onTab = this.tabs.contains(event.target);
+    const target = /** @type {Element} */ (event.target);
+    const onTab = this.tabs.contains(target);
+    /** @param {number} by */
     const move = (by) => (onTab ? this.openTab((this.tab + by + count) % count) : this.jump(this.step + by));
     const action = {
       arrowleft: () => move(-1),
@@ -213,7 +263,7 @@ class Player {
       end: () => this.jump(this.last),
       k: () => this.jumpToKeyMoment(),
       f: () => this.toggleFullScreen(),
-      " ": event.target.matches("button, summary") ? null : () => this.setPlaying(!this.timer),
+      " ": target.matches("button, summary") ? null : () => this.setPlaying(!this.timer),
     }[event.key.toLowerCase()];
     if (!action) return;
     event.preventDefault();
@@ -221,6 +271,7 @@ class Player {
   }
 }
 
+/** @param {Context<PlayerTraits>} context */
 export function renderPlayer({ model, el }) {
   const player = new Player(model);
   const stops = [
@@ -230,13 +281,22 @@ export function renderPlayer({ model, el }) {
     watch(model, "tab", () => model.get("tab") === player.tab || player.openTab(model.get("tab"))),
     watch(model, "step", () => model.get("step") === player.step || player.jump(model.get("step"))),
   ];
+  const mounted = new AbortController();
+  const options = { capture: true, signal: mounted.signal };
+  addEventListener("keydown", (event) => player.onKeyNearby(event), options);
+  for (const type of ["resize", "fullscreenchange"]) addEventListener(type, () => player.fit(), options);
+  // In the next frame, since fitting may change the size that is being observed.
+  const sizes = new ResizeObserver(() => requestAnimationFrame(() => player.fit()));
+  sizes.observe(player.stage.node);
   el.append(player.node);
   player.load();
   stops.push(followLinks((link) => player.follow(link)));
   return () => {
+    mounted.abort();
+    sizes.disconnect();
     player.setPlaying(false);
     clearTimeout(player.syncTimer);
-    stops.forEach((stop) => stop());
+    for (const stop of stops) stop();
   };
 }
 

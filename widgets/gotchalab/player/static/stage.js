@@ -1,43 +1,84 @@
 // The picture: shows any step of one story, gliding the shapes that keep their key.
 import { element, setAttributes, svgElement } from "./dom.js";
-import { KINDS, between } from "./shapes.js";
+import { between, bottom, painterOf } from "./shapes.js";
 
 const GLIDE_MS = 320;
 const LARGEST_SCALE = 1.2;
 
+/** @typedef {(progress: number) => void} Move */
+
 export class Stage {
-  constructor(onAction) {
+  /** @type {Map<string, { node: SVGElement, shape: Shape }>} */ drawn = new Map();
+  /** @type {SVGElement[]} */ redrawn = []; // by the last step
+  /** @type {SVGElement[]} */ panels = [];
+  /** @type {Shape[]} */ shapes = [];
+  /** @type {Set<number>} */ visible = new Set();
+  /** @type {(() => void) | null} */ settle = null; // ends the glide that is under way
+  step = -1;
+  foldedHeight = 0;
+
+  /** @param {Story} story @param {(action: string) => void} onAction */
+  constructor(story, onAction) {
+    this.story = story;
     this.onAction = onAction;
     this.node = element("div", { class: "gl-stage", tabindex: 0, role: "group", "aria-label": "Picture" });
-    this.drawn = new Map(); // key -> { node, shape }
-    this.panels = [];
+    this.node.addEventListener("scroll", () => this.markHiddenSides());
+    this.load(story, false);
   }
 
-  // With `keep`, what is drawn stays, so that it can glide into the new story.
+  /** With `keep`, what is drawn stays, so that it can glide into the new story.
+   * @param {Story} story @param {boolean} keep */
   load(story, keep) {
     this.story = story;
     this.step = -1;
     this.visible = new Set();
-    this.shapes = story.shapes.map(([kind, ...values]) => ({
+    this.shapes = story.shapes.map(([kind, ...values]) => /** @type {Shape} */ ({
       kind,
       ...Object.fromEntries(story.fields[kind].map((name, i) => [name, values[i]])),
     }));
     const edges = story.fold ? [0, story.fold, story.width] : [0, story.width];
     if (!keep || this.panels.length !== edges.length - 1) {
+      if (this.node.contains(document.activeElement)) this.node.focus({ preventScroll: true });
       this.drawn.clear();
       this.node.scrollLeft = 0;
       this.panels = edges.slice(1).map(() => svgElement("svg"));
       this.node.replaceChildren(element("div", { class: "gl-panels" }, this.panels));
     }
+    const bottoms = this.panels.map(() => 0);
+    for (const shape of this.shapes) bottoms[this.side(shape)] = Math.max(bottoms[this.side(shape)], bottom(shape));
+    const used = bottoms.map((y) => (story.fold ? Math.min(y + 4, story.height) : story.height));
+    this.foldedHeight = used.reduce((sum, height) => sum + height * story.leastScale, 0);
     this.panels.forEach((panel, i) => {
       const width = edges[i + 1] - edges[i];
-      setAttributes(panel, { viewBox: `${edges[i]} 0 ${width} ${story.height}` });
-      panel.style.setProperty("--width", width);
+      setAttributes(panel, { viewBox: `${edges[i]} 0 ${width} ${story.height}`, preserveAspectRatio: story.fold ? "xMidYMin slice" : "xMidYMid" });
+      panel.style.setProperty("--used", `${used[i]}`);
+      panel.style.setProperty("--width", `${width}`);
     });
     const sizes = { total: story.width, height: story.height, least: story.leastScale, most: LARGEST_SCALE };
-    for (const [name, value] of Object.entries(sizes)) this.node.style.setProperty(`--${name}`, value);
+    for (const [name, value] of Object.entries(sizes)) this.node.style.setProperty(`--${name}`, `${value}`);
   }
 
+  /** Which panel a shape is in.
+   * @param {Shape} shape */
+  side(shape) {
+    return this.story.fold && ("x" in shape ? shape.x : shape.points[0][0]) >= this.story.fold ? 1 : 0;
+  }
+
+  /** On a phone the panels go one above the other, unless they would then be taller than `room`.
+   * @param {number} room */
+  fit(room) {
+    this.node.classList.toggle("gl-unfolded", this.foldedHeight > room);
+    this.markHiddenSides();
+  }
+
+  markHiddenSides() {
+    const { scrollLeft, scrollWidth, clientWidth, classList } = this.node;
+    const hidden = scrollWidth - clientWidth;
+    classList.toggle("gl-more-left", hidden > 1 && scrollLeft >= 1);
+    classList.toggle("gl-more-right", hidden > 1 && scrollLeft <= hidden - 1);
+  }
+
+  /** @param {number} step @param {boolean} glide */
   show(step, glide) {
     // A frame lists the shapes that come or go, so the same list leads forwards and back.
     while (this.step !== step) {
@@ -54,11 +95,13 @@ export class Stage {
       this.drawn.delete(key);
     }
     glide &&= !matchMedia("(prefers-reduced-motion: reduce)").matches;
+    /** @type {Move[]} */
     const moves = [];
+    this.redrawn = [];
     const cursors = this.panels.map((panel) => panel.firstChild);
     for (const shape of shapes) {
       const node = this.draw(shape, glide ? moves : null);
-      const side = this.story.fold && (shape.x ?? shape.points[0][0]) >= this.story.fold ? 1 : 0;
+      const side = this.side(shape);
       if (node === cursors[side]) cursors[side] = node.nextSibling;
       else this.panels[side].insertBefore(node, cursors[side]?.parentNode === this.panels[side] ? cursors[side] : null);
     }
@@ -68,16 +111,27 @@ export class Stage {
   // A picture too wide for its player must not hide what the caption is about.
   scrollToChange() {
     if (this.node.scrollWidth <= this.node.clientWidth) return;
-    const edges = [...this.panels.at(-1).querySelectorAll(".gl-changed")].map((node) => node.getBoundingClientRect().right);
+    const edges = [...this.panels[this.panels.length - 1].querySelectorAll(".gl-changed")].map((node) => node.getBoundingClientRect().right);
     const hidden = Math.max(...edges) + 4 - this.node.getBoundingClientRect().right;
     if (hidden > 0) this.node.scrollBy({ left: hidden });
   }
 
+  // Nor may a step seem to change nothing, because all that it drew is out of sight.
+  scrollToRedrawn() {
+    if (this.node.scrollWidth <= this.node.clientWidth) return;
+    const { left, right } = this.node.getBoundingClientRect();
+    const boxes = this.redrawn.map((node) => node.getBoundingClientRect());
+    if (!boxes.length || boxes.some((box) => box.right > left && box.right <= right)) return;
+    this.node.scrollBy({ left: Math.min(...boxes.map((box) => box.left)) - left - 16 });
+  }
+
+  /** @param {Shape} shape @param {Move[] | null} moves */
   draw(shape, moves) {
-    const kind = KINDS[shape.kind];
+    const kind = painterOf(shape);
     const old = this.drawn.get(shape.key);
     if (old?.shape === shape) return old.node;
     const node = old?.node ?? kind.make();
+    this.redrawn.push(node);
     this.drawn.set(shape.key, { node, shape });
     setAttributes(node, { class: `gl-${shape.role} ${kind.classes(shape)}`, "data-key": shape.key });
     if (shape.action || old?.shape.action) this.makeButton(node, shape.action);
@@ -87,37 +141,42 @@ export class Stage {
     return node;
   }
 
-  // A button whose name is one letter also answers to that key.
+  /** A button whose name is one letter also answers to that key.
+   * @param {string} action */
   press(action) {
     const offered = [...this.drawn.values()].some(({ shape }) => shape.action === action);
     if (offered) this.onAction(action);
     return offered;
   }
 
+  /** @param {SVGElement} node @param {string | undefined} action */
   makeButton(node, action) {
     const attributes = { role: "button", tabindex: 0, "aria-label": action };
+    if (!action && node === document.activeElement) this.node.focus({ preventScroll: true });
     if (action) setAttributes(node, attributes);
-    else Object.keys(attributes).forEach((name) => node.removeAttribute(name));
-    node.onclick = () => action && this.onAction(action);
+    else for (const name of Object.keys(attributes)) node.removeAttribute(name);
+    const act = () => action && this.onAction(action);
+    node.onclick = act;
     node.onkeydown = (event) => {
       if (event.key !== "Enter" && event.key !== " ") return;
       event.preventDefault();
-      node.onclick();
+      act();
     };
   }
 
+  /** @param {Move[]} moves */
   glide(moves) {
     const start = performance.now();
-    let request;
+    let request = 0;
     this.settle = () => {
       cancelAnimationFrame(request);
-      moves.forEach((move) => move(1));
+      for (const move of moves) move(1);
       this.settle = null;
     };
     const tick = () => {
       const time = (performance.now() - start) / GLIDE_MS;
-      if (time >= 1) return this.settle();
-      moves.forEach((move) => move(1 - (1 - time) ** 3));
+      if (time >= 1) return this.settle?.();
+      for (const move of moves) move(1 - (1 - time) ** 3);
       request = requestAnimationFrame(tick);
     };
     tick();

@@ -4,6 +4,7 @@ import { mountPanel } from "./panel.js";
 
 const MOST_IMPORT_BYTES = 2_000_001; // one past what Python accepts, so that it can say why
 
+/** @param {Task} task */
 function taskRow({ kind, title, done, words, next }) {
   const status = [words, next && "next"].filter(Boolean).join(" · ");
   return element(
@@ -15,6 +16,7 @@ function taskRow({ kind, title, done, words, next }) {
   );
 }
 
+/** @param {Lesson} lesson @param {boolean} saved */
 function lessonCard({ title, summary, minutes, tasks, isExtra }, saved) {
   const done = tasks.filter((task) => task.done).length;
   const facts = `${isExtra ? "About" : "Core: about"} ${minutes} minutes${saved ? ` · ${done} of ${tasks.length} done` : ""}`;
@@ -27,35 +29,42 @@ function lessonCard({ title, summary, minutes, tasks, isExtra }, saved) {
   );
 }
 
+/** @param {Ask} ask */
 function tools(ask) {
   const picker = element("input", { type: "file", accept: ".json", hidden: true });
   picker.onchange = async () => {
-    ask("import", await picker.files[0].slice(0, MOST_IMPORT_BYTES).text());
+    const file = picker.files?.[0];
+    if (file) ask("import", await file.slice(0, MOST_IMPORT_BYTES).text());
     picker.value = "";
   };
+  /** @param {boolean} shown */
   const showQuestion = (shown) => {
     question.hidden = !shown;
-    (shown ? question.lastChild : reset).focus();
+    (shown ? cancel : reset).focus();
   };
   const reset = button("Reset…", () => showQuestion(true), { "data-keep": "reset" });
   const confirm = () => {
     showQuestion(false);
     ask("reset");
   };
-  const question = element("span", { class: "gl-actions", hidden: true }, "Start again from nothing?", button("Yes, reset", confirm), button("Cancel", () => showQuestion(false)));
+  const cancel = button("Cancel", () => showQuestion(false));
+  const question = element("span", { class: "gl-actions", hidden: true }, "Start again from nothing?", button("Yes, reset", confirm), cancel);
   const importer = button("Import progress", () => picker.click(), { "data-keep": "import" });
   return element("div", { class: "gl-actions" }, button("Export progress", () => ask("export")), importer, reset, question, picker);
 }
 
+/** @param {CourseView} view @param {Ask} ask */
 const draw = (view, ask) => [
   view.lessons.map((lesson) => lessonCard(lesson, view.saved)),
   view.saved && tools(ask),
   view.notice && element("p", { class: "gl-note gl-good" }, view.notice),
 ];
 
+/** @param {PanelContext<CourseView>} context */
 function render(context) {
   const { model } = context;
   const stop = mountPanel(context, "gl-course", draw);
+  /** @param {{ name: string, text?: string }} file */
   const save = (file) => file.text && download(file.name, new Blob([file.text], { type: "application/json" }));
   model.on("msg:custom", save);
   return () => {

@@ -2,6 +2,7 @@
 import { button, element, sentence } from "../../player/static/dom.js";
 import { heading, listing, mountPanel } from "./panel.js";
 
+/** @param {FeedbackView} view */
 function verdict({ tone, headline, facts, advice }) {
   const rows = facts.flatMap(([label, spans]) => [element("dt", {}, label), element("dd", {}, sentence(spans))]);
   return element(
@@ -13,6 +14,7 @@ function verdict({ tone, headline, facts, advice }) {
   );
 }
 
+/** @param {FeedbackView} view @param {Ask} ask */
 function help(view, ask) {
   const next = view.hints.length + 1;
   const keep = { "data-keep": "help" };
@@ -27,7 +29,9 @@ function help(view, ask) {
   ];
 }
 
+/** @param {FeedbackView} view */
 function savedCode({ solvedCode, solvedEarlier, earlierCode, otherCode }) {
+  /** @param {string} title @param {string} source */
   const folded = (title, source, open = false) => source && element("details", { open }, element("summary", {}, title), listing(source));
   return [
     folded("Your code that passed", solvedCode, solvedEarlier),
@@ -36,9 +40,13 @@ function savedCode({ solvedCode, solvedEarlier, earlierCode, otherCode }) {
   ];
 }
 
+/** @param {FeedbackView} view @param {Ask} ask */
 function draw(view, ask) {
   const reset = view.wasReset && element("p", {}, "Progress was reset since this check. Run the cell again to save it.");
   return [heading("Check", view.title, view.solvedEarlier && " (you solved this earlier)"), verdict(view), reset, savedCode(view), help(view, ask)];
 }
 
-export default { render: (context) => mountPanel(context, "gl-feedback", draw) };
+/** @param {PanelContext<FeedbackView>} context */
+const render = (context) => mountPanel(context, "gl-feedback", draw);
+
+export default { render };

@@ -1,12 +1,14 @@
 // `read_number` and `write_number` of question.py, for pages with no Python. A test holds the two together.
 
-// Each script's digits stand in a row from 0 to 9.
+/** Each script's digits stand in a row from 0 to 9.
+ * @param {string} digit */
 function latinDigit(digit) {
   let before = 0;
-  while (/\p{Nd}/u.test(String.fromCodePoint(digit.codePointAt(0) - before - 1))) before++;
+  while (/\p{Nd}/u.test(String.fromCodePoint((digit.codePointAt(0) ?? 0) - before - 1))) before++;
   return `${before % 10}`;
 }
 
+/** @param {string} typed @param {string} unit */
 export function readNumber(typed, unit) {
   let digits = typed.slice(0, 100).trim().toLowerCase();
   if (digits.endsWith(unit.toLowerCase())) digits = digits.slice(0, digits.length - unit.length);
@@ -17,6 +19,7 @@ export function readNumber(typed, unit) {
   return isDecimal && Number.isFinite(Number(digits)) ? Number(digits) : null;
 }
 
+/** @param {number} number */
 export function writeNumber(number) {
   const [digits, power] = number.toExponential(14).split("e");
   if (Number(power) >= -4 && Number(power) < 15) return `${Number(number.toPrecision(15))}`;

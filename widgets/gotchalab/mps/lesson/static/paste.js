@@ -2,8 +2,11 @@
 import { button, element } from "../../../player/static/dom.js";
 import { heading, mountPanel } from "../../../practice/static/panel.js";
 
+/** @typedef {{ examples: string[], sizes: number[], most: number }} PasteView */
+
+/** @param {PasteView} view @param {Ask} ask */
 function pasteForm(view, ask) {
-  const box = element("textarea", { rows: 4, spellcheck: "false", "aria-label": "The error" }, view.examples[0]);
+  const box = element("textarea", { rows: 4, spellcheck: "false", "aria-label": "The error", "data-keep": "error" }, view.examples[0]);
   const sizes = view.sizes.map((size) => element("option", { value: size }, `${size} GB`));
   const size = element("select", { onchange: decode }, element("option", { value: "" }, "not given"), sizes);
 
@@ -19,6 +22,7 @@ function pasteForm(view, ask) {
     if (box.value === decoded) box.select(); // a new error replaces the last
     setTimeout(decode);
   };
+  /** @param {string} text @param {number} i */
   const example = (text, i) =>
     button(`${i + 1}`, () => { box.value = text; size.value = ""; decode(); }, { "aria-label": `Example ${i + 1}` });
   const actions = element(
@@ -31,7 +35,9 @@ function pasteForm(view, ask) {
   return [heading("Decode", "Paste your error, traceback or log over this example"), box, actions];
 }
 
+/** @param {PanelContext<PasteView>} context */
 function render(context) {
+  /** @type {Child} */
   let form;
   return mountPanel(context, "gl-decoder", (view, ask) => (form ??= pasteForm(view, ask)), false);
 }

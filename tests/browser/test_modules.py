@@ -1,0 +1,46 @@
+"""A widget's modules, linked by the browser with no build step."""
+
+import pytest
+from playwright.sync_api import expect
+
+from gotchalab.player import assets
+
+MODULES = {
+    "one.js": 'const own = "one";\nexport const a = own;\nexport const shared = [];\nexport default "</script>";',
+    "deep/two.js": "import {\n  shared,\n} from '../one.js'\nconst own = 'two';\nshared.push(own);",
+    "again.js": 'export * from "./one.js";',
+    "entry.js": """// import { nothing } from "./missing.js";
+import tag, {a as z} from "./one.js";
+import "./deep/two.js";
+import * as again from "./again.js";
+const own = "entry";
+document.body.textContent = [z, again.shared, own, tag].join(" ");
+export default { own };""",
+}
+
+
+@pytest.fixture
+def entry(tmp_path):
+    (tmp_path / "deep").mkdir()
+    for name, source in MODULES.items():
+        (tmp_path / name).write_text(source)
+    return tmp_path / "entry.js"
+
+
+def test_a_widget_may_rename_imports_and_repeat_private_names(page, entry):
+    load = "async code => (await import(URL.createObjectURL(new Blob([code], {type: 'text/javascript'})))).default"
+    assert page.evaluate(load, assets.script(entry)) == {"own": "entry"}
+    expect(page.locator("body")).to_have_text("one two entry </script>")
+
+
+def test_a_page_from_a_file_has_run_its_modules_once_it_has_loaded(page, entry):
+    file = entry.with_name("page.html")
+    file.write_text(f'<!doctype html><body><script type="module">{assets.page_script(entry)}</script>')
+    page.goto(file.as_uri())
+    assert page.text_content("body") == "one two entry </script>"
+
+
+def test_modules_that_import_each_other_are_refused(entry):
+    entry.with_name("one.js").write_text('import "./entry.js";')
+    with pytest.raises(ValueError, match=r"entry\.js imports itself"):
+        assets.script(entry)
