@@ -2,10 +2,11 @@ import json
 import math
 import sys
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
-from gotchalab.practice import Exercise, Mistake, expect
+from gotchalab.practice import Exercise, Mistake, expect, timer
 from gotchalab.practice.source import defined, program, source_of
 
 TOTAL = Exercise(
@@ -77,6 +78,15 @@ def test_trouble_gets_a_sentence_and_no_traceback(body, words, capsys):
     assert "gotchalab" not in told
     assert capsys.readouterr() == ("", "")
     assert sys.gettrace() is tracing
+
+
+@pytest.mark.parametrize(("pause", "words"), [(1, "Solved"), (6, "still running")])
+def test_time_spent_waiting_for_a_busy_machine_counts_for_little(monkeypatch, pause, words):
+    clock = SimpleNamespace(now=0, process_time=lambda: 0)
+    clock.monotonic = lambda: clock.now
+    monkeypatch.setattr(timer, "time", clock)
+    body = f"from gotchalab.practice.timer import time\n    time.now += {pause}\n    return sum(numbers)"
+    assert words in repr(check(body))
 
 
 def test_wrong_things_to_check():

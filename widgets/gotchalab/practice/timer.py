@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from types import FrameType
 from typing import Any
 
+_PATIENCE = 10
+
 
 class TimeUp(BaseException):
     """Raising this switches tracing off. If a bare `except:` swallows it, dropping it switches tracing back on."""
@@ -20,9 +22,16 @@ class TimeUp(BaseException):
 
 @contextmanager
 def time_limit(seconds: float, is_timed: Callable[[FrameType], bool]) -> Iterator[None]:
-    """Raises TimeUp inside the frames that `is_timed` accepts, once the time has passed."""
-    deadline = time.monotonic() + seconds
+    """Raises TimeUp inside the frames that `is_timed` accepts, once the time has passed.
+
+    That is processor time, so that a busy machine fails no right answer. Code that mostly waits gets longer.
+    """
+    started, worked = time.monotonic(), time.process_time()
     active = True
+
+    def is_late() -> bool:
+        waited = time.monotonic() - started
+        return waited > seconds and (time.process_time() - worked > seconds or waited > _PATIENCE * seconds)
 
     def on_call(frame: FrameType, _event: str, _arg: Any) -> Any:
         if not is_timed(frame):
@@ -31,7 +40,7 @@ def time_limit(seconds: float, is_timed: Callable[[FrameType], bool]) -> Iterato
         return on_step
 
     def on_step(_frame: FrameType, event: str, _arg: Any) -> Any:
-        if event in ("line", "opcode") and active and time.monotonic() > deadline:
+        if event in ("line", "opcode") and active and is_late():
             raise TimeUp(rearm)
         return on_step
 
