@@ -13,7 +13,10 @@ from playwright.sync_api import expect
 from browser import lesson04
 from browser.driving import configure_room, fetch, has_ended, kernel_of, player, press, running, wait_until
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits"),
+]
 
 # Each kernel runs this as it starts. It meets the fate that a file names, if it is the first to take that file.
 STARTUP = """

@@ -15,7 +15,7 @@ import "./deep/two.js";
 import * as again from "./again.js";
 const own = "entry";
 document.body.textContent = [z, again.shared, own, tag].join(" ");
-export default { own };""",
+export default { render: (context) => context + own };""",
 }
 
 
@@ -27,10 +27,21 @@ def entry(tmp_path):
     return tmp_path / "entry.js"
 
 
+LOAD = """async (code) => {
+  window.widget = (await import(URL.createObjectURL(new Blob([code], { type: "text/javascript" })))).default;
+}"""
+
+
 def test_a_widget_may_rename_imports_and_repeat_private_names(page, entry):
-    load = "async code => (await import(URL.createObjectURL(new Blob([code], {type: 'text/javascript'})))).default"
-    assert page.evaluate(load, assets.script(entry)) == {"own": "entry"}
+    page.evaluate(LOAD, assets.script(entry))
+    assert page.evaluate("widget.render('from ')") == "from entry"
     expect(page.locator("body")).to_have_text("one two entry </script>")
+
+
+def test_a_widget_is_ready_before_its_modules_load(page, entry):
+    """anywidget allows it two seconds, and after that drops every message from Python."""
+    page.evaluate(LOAD, assets.script(entry))
+    assert page.text_content("body") == ""
 
 
 def test_a_page_from_a_file_has_run_its_modules_once_it_has_loaded(page, entry):

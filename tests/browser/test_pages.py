@@ -88,6 +88,7 @@ ON_A_PHONE = """player => {
 }"""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES)
 def test_on_a_phone_the_picture_and_play_show_together_and_a_wide_picture_says_so(page, address, name):
     page.set_viewport_size({"width": 360, "height": 740})

@@ -13,8 +13,8 @@ from browser.driving import (
     run_all,
     run_cell,
     running,
+    save_notebook,
     wait_for_kernel,
-    wait_until,
 )
 from gotchalab import shipped
 from gotchalab.aliasing import lesson
@@ -60,9 +60,9 @@ def test_a_solution_outlives_an_unsaved_notebook_and_an_open_lesson_follows_a_re
         open_in_lab(page, server)
         run_cell(page, "second_call", "from gotchalab.aliasing import lesson")
         run_cell(page, "fix_download", f"# wrong\n{exercise.mistakes[0].source}{check}")
-        page.keyboard.press("ControlOrMeta+s")
-        wait_until(lambda: b"# wrong" in (tmp_path / "mine" / LESSON).read_bytes())
+        save_notebook(page)
         saved = (tmp_path / "mine" / LESSON).read_bytes()
+        assert b"# wrong" in saved
         expect(run_cell(page, "fix_download", exercise.solution + check)).to_contain_text("Solved")
         page.goto("about:blank")
     (tmp_path / "mine" / LESSON).write_bytes(saved)  # in case an autosave came between

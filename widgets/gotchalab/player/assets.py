@@ -17,8 +17,10 @@ _IMPORTED_PATH = re.compile(
 
 @cache
 def script(entry: Path) -> str:
-    """Return one ES module that loads `entry` with its relative imports, and has the same default export."""
-    return f"{_linked(entry)}export default (await import(entry)).default;"
+    """Return one ES module for anywidget, which calls the `render` of `entry`'s default export."""
+    # It imports only then: anywidget drops all messages to a widget whose module takes two seconds to load.
+    render = "async (context) => (await import(entry)).default.render(context)"
+    return f"{_linked(entry)}export default {{ render: {render} }};"
 
 
 @cache
