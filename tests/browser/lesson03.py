@@ -90,7 +90,7 @@ def use_the_decoder(page):
 
     box.fill("hello")
     press(form, "Decode")
-    expect(form).to_contain_text("There is no MPS memory error in this text")
+    expect(form).to_contain_text("There is no Mac memory error that the decoder knows")
     expect(advice).to_have_count(0)
     box.fill("invalid low watermark ratio 1.4")
     press(form, "Decode")

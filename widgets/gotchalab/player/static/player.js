@@ -185,6 +185,7 @@ class Player {
     this.tab = tab;
     this.step = 0;
     this.load();
+    this.sync(); // at once: if it came after a control's change, it would undo the tab that Python opens for that
   }
 
   /** @param {boolean} playing @returns {void} */
