@@ -1,6 +1,7 @@
 import json
 import math
 from collections import Counter
+from fractions import Fraction
 from itertools import combinations, pairwise, permutations
 from pathlib import Path
 from random import Random
@@ -14,8 +15,9 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import maximum_bipartite_matching
 
 from gotchalab import commits
-from gotchalab.commits import counting, scoring
-from gotchalab.commits.sweep import sweep
+from gotchalab.commits import counting, scoring, spectra, trail
+from gotchalab.commits.sweep import Sweep
+from gotchalab.commits.trail import Trail
 
 CASES = Path(__file__).parent / "cases"
 
@@ -62,10 +64,8 @@ def test_both_directions_and_the_bounds_on_larger_graphs(seed):
     assert bounds.lower <= truth == history.count() <= bounds.upper
     for part in graph.unrelated_parts(graph.everything):
         for sides in ((graph.before, graph.after), (graph.after, graph.before)):
-            steps = sweep(part, *sides)
-            with pytest.raises(StopIteration) as finish:
-                [next(steps) for _ in range(10**6)]
-            assert finish.value.value == history._counter.count(part, 5)
+            list((sweep := Sweep(part, *sides)).steps())
+            assert sweep.count == history._counter.count(part, 5)
 
 
 @pytest.mark.parametrize(
@@ -98,7 +98,6 @@ def test_a_long_count_shows_progress_and_survives_an_interrupt(monkeypatch, caps
     history = commits.load(CASES / "boolean-5.json")
     with monkeypatch.context() as patch:
         patch.setattr(counting, "_QUIET_SECONDS", 0)
-        patch.setattr(counting, "_TURN", 0)
         with pytest.raises(commits.TooWide):
             commits.load(CASES / "hard/torchtitan-file-200.json").count(seconds=0.2)
         patch.setattr(counting.OrderCounter, "_check", lambda _: (_ for _ in ()).throw(KeyboardInterrupt))
@@ -115,6 +114,73 @@ def test_samples_are_uniform(edges):
     seen = Counter(tuple(history.sample(seed)) for seed in range(400 * len(orders)))
     assert set(seen) == set(orders)
     assert all(abs(times - 400) < 70 for times in seen.values())
+
+
+class EveryChoice:
+    """Stands in for chance: run after run, it takes each path through a sampler's choices once."""
+
+    def __init__(self):
+        self.path, self.step, self.chance = [], 0, Fraction(1)
+
+    def choose(self, weights):
+        options = [i for i, weight in enumerate(weights) if weight]
+        if self.step == len(self.path):
+            self.path.append(options)
+        choice, self.step = self.path[self.step][0], self.step + 1
+        self.chance *= Fraction(weights[choice], sum(weights))
+        return choice
+
+    def subset(self, places, count):
+        subsets = list(combinations(places, count))
+        taken = list(subsets[self.choose([1] * len(subsets))])
+        places[:] = [place for place in places if place not in taken]
+        return taken
+
+    def runs(self):
+        while True:
+            self.step, self.chance = 0, Fraction(1)
+            yield
+            while self.path and len(self.path[-1]) == 1:
+                self.path.pop()
+            if not self.path:
+                return
+            del self.path[-1][0]
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_every_order_has_exactly_the_same_chance_in_both_directions(seed, monkeypatch):
+    monkeypatch.setattr(spectra, "pick", lambda weights, random: random.choose(weights))
+    monkeypatch.setattr(spectra, "drawn", lambda places, count, random: random.subset(places, count))
+    random = Random(seed)
+    tree = [(random.randrange(n), n)[:: random.choice([1, -1])] for n in range(1, 7)]
+    order = commits.History(range(7), tree)._numbered
+    history = commits.History(order, tree + random.sample([*combinations(order, 2)], seed % 4))
+    graph, orders = history._graph, valid_orders(history)
+    for down, up in ((graph.before, graph.after), (graph.after, graph.before)):
+        chances, choices = Counter(), EveryChoice()
+        for _ in choices.runs():
+            list((sweep := Sweep(graph.everything, down, up, Trail())).steps())
+            place = dict(sweep.sample(choices))
+            drawn = sorted(place, key=place.get, reverse=down is graph.after)
+            chances[tuple(order[commit] for commit in drawn)] += choices.chance
+        assert chances == dict.fromkeys(orders, Fraction(1, len(orders)))
+
+
+@pytest.mark.parametrize("name", ["hard/requests-file-100", "flask-parent-500", "zigzag-60"])
+def test_a_sample_sweeps_no_more_than_a_count_and_may_spill_to_a_file(name, monkeypatch):
+    sweeps, steps = [], Sweep.steps
+    monkeypatch.setattr(Sweep, "steps", lambda sweep: sweeps.append(sweep._commits) or steps(sweep))
+    history = commits.load(CASES / f"{name}.json")
+    history.count()
+    counted, order = len(sweeps), history.sample(3)
+    assert len(sweeps) == 2 * counted
+    monkeypatch.setattr(trail, "_MOST_BYTES", 5000)
+    assert history.sample(3) == order
+    assert history.score(order).valid
+
+
+def test_groups_are_the_connected_parts_each_in_a_valid_order():
+    assert commits.History("DCBAE", ["AB", "CB"]).groups() == [["D"], ["C", "A", "B"], ["E"]]
 
 
 def test_a_sample_of_a_real_history_is_valid_and_repeats():

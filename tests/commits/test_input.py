@@ -113,3 +113,97 @@ def test_a_missing_file():
 def test_a_stored_answer_key_of_version_1():
     key = commits.load(Path(__file__).parent / "answer-key-v1.json")
     assert repr(key.score("1b2c3d.diff\nf00baa\n77aa01")) == "Valid. Edit distance from the reference: 0.67."
+
+
+DIAMOND, CHAIN = "AB AC BD CD", "AB BC"
+
+
+@pytest.mark.parametrize(
+    ("text", "edges"),
+    [
+        ("commit;parents/A;/B;A/C;A/D;B,C", DIAMOND),
+        ("commit,parents/A,/B,A/C,A/D,B,C", DIAMOND),
+        ("commit,parents/A,/B,A/C,A/D,B;C", DIAMOND),
+        ("commit,parents/A,/B,A/C,A/D,B C", DIAMOND),
+        ("commit,parent(s)/A,none/B,A/C,A/D,B and C", DIAMOND),
+        ("task,dependsOn,note/A,[],x/B,['A'],y/C,A,/D,\"['B', 'C']\",z", DIAMOND),
+        ("commit,parent 1,parent 2/A,,/B,A,/C,A,/D,B,C", DIAMOND),
+        ('commit,children/A,"B/C"/B,D/C,D/D,-', DIAMOND),
+        ("id,name,parents/1,A,/2,B,A/3,C,A/4,D,B|C", DIAMOND),
+        ("(A, B),/(B, C),", CHAIN),
+        ("edges = [/    ('A', 'B'),/    ('B', 'C'),/]", CHAIN),
+        ('[["A", "B"], ["B", "C"]]', CHAIN),
+        ("source,destination/A,B/B,C", CHAIN),
+        ("id,from,to/1,A,B/2,B,C", CHAIN),
+        ("A -> B, B -> C", CHAIN),
+        ("A→B→C", CHAIN),
+        ("C <- B <- A", CHAIN),
+        ('digraph G {/  "A" -> B;/  B -> C;/}', CHAIN),
+        ("```mermaid/graph TD;/  A --> B/  B ==> C/```", CHAIN),
+        ("- A,B/- B,C", CHAIN),
+        ("1. A -> B/2. B -> C", CHAIN),
+        ("| before | after |/|:--|--:|/| `A` | B |/| **B** | C |", CHAIN),
+        ("A,B  # the first/“B”,\u200bC\u00a0", CHAIN),
+        *((f"commit,parent/A,{word}/B,A/C,B", CHAIN) for word in ("none", "NULL", "(none)", "NaN", "—")),
+        ("None,A/A,\x1b[33mB\x1b[m/B\0,C", CHAIN),
+    ],
+)
+def test_what_is_clear_is_read(tmp_path, text, edges):
+    history = loaded(tmp_path, text.replace("/", "\n"))
+    assert sorted(map("".join, history.edges)) == edges.split()
+    assert set(history.nodes) == set(edges) - {" "}
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("A,B/B;C/C,D", "Line 2 has “B;C”, which could be one commit or several"),
+        ("A,B/B C/C,D", "Line 2 has “B C”"),
+        ("B;A/C;A/D;B,C", "Line 3 has “B,C”"),
+        ("commit,parent/B,A/C,A/D,B,C", "Line 4 has more columns"),
+        ("commit,parents,subject/B,A,x/C,A,y/D,B,C,z", "Line 4 has more columns"),
+        ("commit,parents,children/A,,B/B,A,C/C,B,", "more than one way"),
+        ("before,after/A,B/B -> C", "Line 3 has “B -> C”"),
+        ("A -> B, C", "Line 1 .* with no arrow"),
+        ("A -> B/B,C", "Line 2 .* with no arrow"),
+        ("A <-> B", "no plain chain"),
+        ("A -> B ->/C", "no plain chain"),
+        ("A[Start] --> B/A --> C", "no plain chain"),
+        ("(A, B)/B, C", "Line 2 is no list of pairs"),
+        ("von,nach/fetch,build/build,test", "Line 1 .* could be a heading"),
+        ("A,B/B,C/3 commits", "Line 3 .* could be a note"),
+        ("A,B/\uff22,C", "two ways"),
+        ("1234567,1.23E+06/1234567,2", "took a name for a number"),
+        ("A,B/first,second/B,C", "above the heading"),
+        ('from,to,note/A,B,"open/B,C,x', "Line 2 .* quotes"),
+        ("commit,parent/1,/2,1.0", "as 1 on line 2 and 1.0 on line 3"),
+        (f"commit,parent/{A[:7]},/{B[:7]},{A}", "two ways"),
+    ],
+)
+def test_what_is_ambiguous_names_its_cause(tmp_path, text, words):
+    with pytest.raises(ValueError, match=words):
+        loaded(tmp_path, text.replace("/", "\n"))
+
+
+def test_a_heading_of_words_above_names_that_are_words(tmp_path):
+    assert loaded(tmp_path, "source,destination\nfetch,build\nbuild,test").count() == 1
+    with pytest.warns(UserWarning, match="could be a heading.*read as commits") as caught:
+        assert loaded(tmp_path, "fetch,build\nlint,test").count() == 6
+    assert caught[0].filename == __file__
+
+
+def test_a_name_is_the_same_however_its_accents_are_encoded(tmp_path):
+    history = loaded(tmp_path, "tea,caf\u00e9\ncafe\u0301,cake")
+    assert history.count() == 1
+    assert history.score("tea cafe\u0301 cake").valid
+    assert (
+        loaded(tmp_path, json.dumps({"nodes": ["caf\u00e9", "x"], "edges": [["cafe\u0301", "x"]]})).count()
+        == 1
+    )
+
+
+def test_a_subject_with_a_comma_is_one_name(tmp_path):
+    assert loaded(tmp_path, 'Start,"Load, then train"\n"Load, then train",Fix #12').nodes[1:] == (
+        "Load, then train",
+        "Fix #12",
+    )

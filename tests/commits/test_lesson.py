@@ -2,7 +2,7 @@ import math
 import os
 import subprocess
 import sys
-from itertools import combinations
+from itertools import combinations, pairwise
 from random import Random
 
 import pytest
@@ -112,6 +112,31 @@ def test_the_example_repository_replays_in_any_sampled_order():
     history = commits.from_git(lesson.example_repository(), ignore="CHANGELOG.md")
     assert all(history.replay(history.sample(seed)) for seed in range(3))
     assert not commits.from_git(lesson.example_repository()).replay(history.sample(1))
+
+
+def test_a_missed_import_is_valid_and_replays_and_the_tool_warns():
+    history = commits.from_git(lesson.example_repository("imports"), by="lines")
+    assert history.score(history.nodes[::-1]).valid
+    assert history.replay(history.nodes[::-1])
+    assert "may still fail to build or run" in repr(history.replay(history.nodes[::-1]))
+
+
+def test_a_picture_names_commits_and_the_causes_of_edges():
+    history = commits.from_git(lesson.example_repository(), ignore="CHANGELOG.md")
+    story = lesson.draw(history)._story
+    assert_tidy(story)
+    texts = [shape.text for shape in story.frames[0].shapes if hasattr(shape, "text")]
+    assert {repr(commit).strip("<>") for commit in history.nodes} < set(texts)
+    assert "README.md, train.py" in texts
+    assert "Start the project` (data.py). 4 commits must come after it." in story.frames[2].caption
+
+
+@pytest.mark.parametrize("name", ["{}", "A very long subject, W{} " * 9])
+def test_a_chain_of_thirty_fits_a_laptop(name):
+    names = [name.replace("{}", str(n)) for n in range(30)]
+    story = lesson.draw(commits.History(names, pairwise(names)))._story
+    assert_tidy(story)
+    assert story.height * 1200 / story.width < 520
 
 
 def test_what_cannot_be_drawn_or_found_gets_a_sentence():

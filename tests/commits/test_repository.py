@@ -1,47 +1,12 @@
-import os
-import subprocess
+import json
+import pickle
 from itertools import permutations
 
 import pytest
 
+from commits.repositories import everything, git, make, numbered, write
 from gotchalab import commits
 from test_layout import with_the_standard_library_alone
-
-
-def git(folder, *arguments, feed=None):
-    clean = {"PATH": os.environ["PATH"], "GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
-    return subprocess.check_output(["git", "-C", folder, *arguments], input=feed, env=clean).decode().strip()
-
-
-def write(path, content, mode=b"100644"):
-    return b"M %s inline %s\ndata %d\n%s\n" % (mode, path, len(content), content)
-
-
-def make(folder, changes, parents=None, *options):
-    """Commit n makes changes[n], and follows commit n − 1 unless `parents` says otherwise."""
-    stream = b""
-    for n, change in enumerate(changes):
-        links = (parents or {}).get(n, [n - 1] if n else [])
-        stream += b"reset refs/heads/main\ncommit refs/heads/main\nmark :%d\n" % (n + 1)
-        stream += b"committer A <a@example.com> %d +0000\ndata 9\nsecret %02d\n" % (10**9 + n, n)
-        stream += b"".join(
-            b"%s :%d\n" % (b"merge" if i else b"from", link + 1) for i, link in enumerate(links)
-        )
-        stream += change
-    git(folder.parent, "init", "-q", "-b", "main", *options, folder)
-    git(folder, "fast-import", "--quiet", feed=stream)
-    return folder
-
-
-def numbered(history):
-    return {(history.nodes.index(a), history.nodes.index(b)) for a, b in history.edges}
-
-
-def everything(folder):
-    return {
-        path: (path.stat().st_mtime_ns, path.is_file() and path.read_bytes()) for path in folder.rglob("*")
-    }
-
 
 ODDITIES = [
     write(b"a", b"one \r\n") + write(b"caf\xe9 [1].txt", b"x"),
@@ -199,3 +164,115 @@ print(history.replay(history.sample()).same_tree)
         "5",
         "True",
     ]
+
+
+def exported(history, folder):
+    history.export_task(folder / "task", folder / "key.json", seed=0)
+    return {path.name: path.read_bytes() for path in (folder / "task").iterdir()}
+
+
+def test_no_setting_or_attribute_changes_a_patch(tmp_path, monkeypatch):
+    versions = [b"def f():\n" + b"    pass\n\n" * 9 + b"x = %d\n" % n for n in range(3)]
+    repo = make(tmp_path / "r", [write("é.py".encode(), text) for text in versions])
+    plain = exported(commits.from_git(repo), tmp_path / "plain")
+    assert any(b"\n \n-x = 1\n+x = 2\n" in patch for patch in plain.values())
+    (tmp_path / "git").mkdir()
+    for file in (tmp_path / "git/attributes", repo / ".gitattributes", repo / ".git/info/attributes"):
+        file.write_text("* -diff\n")
+    for setting in ("core.bigFileThreshold 1", "diff.suppressBlankEmpty true", "core.quotePath false"):
+        git(repo, "config", *setting.split())
+        git(repo, "config", "--file", tmp_path / "git/config", *setting.split())
+    (repo / ".git/info/grafts").write_text(git(repo, "rev-parse", "HEAD") + "\n")
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    history = commits.from_git(repo, by="lines")
+    assert exported(history, tmp_path / "odd") == plain
+    assert history.replay(history.nodes)
+
+
+@pytest.mark.parametrize("missing", ["blob:none", "tree:0"])
+def test_a_partial_clone_gets_a_remedy_that_works(tmp_path, missing):
+    repo = make(tmp_path / "r", [write(b"f", b"%d" % n) for n in range(3)])
+    git(repo, "config", "uploadpack.allowFilter", "true")
+    git(tmp_path, "clone", "-qn", f"--filter={missing}", repo.as_uri(), clone := tmp_path / "clone")
+    before = everything(clone)
+    with pytest.raises(ValueError, match=r"partial clone.*`git fetch --refetch --no-filter`"):
+        commits.from_git(clone, by="lines")
+    with pytest.raises(ValueError, match="partial clone"):
+        commits.from_git(clone).replay([git(clone, "rev-parse", "HEAD")])
+    assert everything(clone) == before
+    git(clone, "fetch", "-q", "--refetch", "--no-filter")
+    history = commits.from_git(clone, by="lines")
+    assert history.replay(history.nodes)
+
+
+@pytest.mark.parametrize(
+    "pattern", ["build/", "build", "/build", "/a/build/", "b*/", "a/*", "**/c", "a/**/x", "*.o"]
+)
+def test_patterns_ignore_what_git_would(tmp_path, pattern):
+    paths = ["build", "a/build/x", "b/build", "a/c/x.o", "c", "a/x"]
+    repo = make(tmp_path / "r", [write(path.encode(), b"x") for path in paths])
+    git(repo, "reset", "-q", "--hard")
+    (repo / ".git/info/exclude").write_text(pattern)
+    ignored = git(repo, "ls-files", "--cached", "--ignored", "--exclude-standard").split()
+    history = commits.from_git(repo, ignore=[pattern])
+    kept = [
+        change.path.decode() for touched in history._repository.changes(history.nodes) for change in touched
+    ]
+    assert ignored
+    assert kept == [path for path in paths if path not in ignored]
+
+
+@pytest.mark.filterwarnings("ignore:Some changes are identical")
+def test_a_task_hides_the_hashes_of_submodules_and_large_files(tmp_path):
+    pointer = b"version https://git-lfs.github.com/spec/v1\noid sha256:%s\nsize %s\n"
+    changes = [
+        b"M 160000 %s sub\n" % (n * 40) + write(b"big", pointer % (n * 64, n * 5)) for n in (b"1", b"2", b"3")
+    ]
+    handed_out = b"".join(exported(commits.from_git(make(tmp_path / "r", changes)), tmp_path).values())
+    assert b"+Subproject commit" in handed_out
+    assert not any(digit * 5 in handed_out for digit in (b"1", b"2", b"3"))
+
+
+def test_a_commit_has_one_name_everywhere(odd):
+    history = commits.from_git(odd)
+    log = git(odd, "log", "--oneline", "--reverse").splitlines()
+    assert repr(list(history.nodes)) == f"[{', '.join(f'<{line}>' for line in log)}]"
+    assert f"Stuck at {log[8]}:" in repr(history.replay([history.nodes[8]]))
+    assert (
+        history.why(history.nodes[4][:7], log[0])
+        == f"{log[4]} needs {log[3]} (a/inside)\n{log[3]} needs {log[0]} (a)"
+    )
+    assert history.why(log[1], log[0]).startswith(f"No edge orders {log[0]} and {log[1]}.")
+    with pytest.raises(ValueError, match=f"missing: {log[0]}"):
+        history.score(log[1:])
+    assert history.score(repr(history.sample())).valid
+    assert json.loads(json.dumps(history.nodes)) == git(odd, "rev-list", "--reverse", "HEAD").split()
+    assert repr(pickle.loads(pickle.dumps(history.nodes))) == repr(history.nodes)
+
+
+def test_each_group_replays_alone_and_says_that_it_is_a_part(odd):
+    history = commits.from_git(odd)
+    groups = history.groups()
+    assert [[history.nodes.index(commit) for commit in group] for group in groups] == [
+        [0, 3, 4, 7, 8, 9],
+        [1, 5],
+        [2],
+        [6],
+    ]
+    assert all(history.replay(group) for group in groups)
+    assert history.replay([history.nodes[n] for n in (1, 0, 7, 5)])
+    assert not history.replay(groups[1][::-1])
+    said = repr(history.replay(git(odd, "log", "--oneline", "--reverse").splitlines()[0]))
+    assert said.startswith("With 9 commits left out: Every patch applies")
+    assert "may still fail to build" in said
+    for order, words in (([], "missing"), (groups[2] * 2, "repeated"), ("beef", "unknown: beef")):
+        with pytest.raises(ValueError, match=words):
+            history.replay(order)
+
+
+def test_a_part_can_end_up_different_too(tmp_path):
+    modes = (b"100644", b"100755", b"100644")
+    history = commits.from_git(
+        make(tmp_path / "r", [*(write(b"f", b"x", mode) for mode in modes), b""]), last=3
+    )
+    assert "end up different" in repr(history.replay(history.nodes[1::-1]))

@@ -4,17 +4,17 @@ import math
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from numbers import Real
 from random import Random
 
 from gotchalab.commits.graph import Graph, Side, interleavings, members
-from gotchalab.commits.sweep import sweep
+from gotchalab.commits.sweep import Sweep
+from gotchalab.commits.trail import Trail
 from gotchalab.words import rounded
 
 _MOST_BYTES = 250 * 2**20  # for each of the two directions
-_MOST_REMEMBERED = 50_000
-_TURN, _QUIET_SECONDS = 0.02, 2
+_QUIET_SECONDS = 2
 
 
 class TooWide(ValueError):  # noqa: N818 - the name is public
@@ -46,74 +46,81 @@ class OrderCounter:
             return self._count(commits)
 
     def sample(self, random: Random, seconds: float) -> list[int]:
-        """Return a uniform order: each next commit is picked in proportion to the orders that follow it."""
+        """Return a uniform order. Unrelated parts get random places, and each prime part is swept once."""
         graph = self._graph
         order = [0] * graph.everything.bit_count()
         tasks = [(graph.everything, list(range(len(order))))]  # commits, and the places that they are to fill
         with self._budget(seconds, graph.everything):
             while tasks:
                 commits, places = tasks.pop()
-                self._check()
-                if len(parts := graph.unrelated_parts(commits)) > 1:
+                if len(places) == 1:
+                    order[places[0]] = commits.bit_length() - 1
+                    continue
+                parts, unrelated = self._parts(commits)
+                if unrelated:
                     random.shuffle(places)
-                elif len(parts := graph.stages(commits)) < 2:
-                    if commits.bit_count() < 2:
-                        for commit in members(commits):
-                            order[places[0]] = commit
-                        continue
-                    first = 1 << self._first(commits, random)
-                    parts = [first, commits ^ first]
+                if len(parts) == 1:
+                    for commit, place in self._sample_prime(commits, random):
+                        order[places[place]] = commit
+                    continue
                 for part in reversed(parts):
                     tasks.append((part, sorted(places.pop() for _ in range(part.bit_count()))))
         return order
 
-    def _first(self, commits: int, random: Random) -> int:
-        pick = random.randrange(self._count(commits))
-        *others, last = self._graph.ready(commits)
-        for commit in others:
-            if (pick := pick - self._count(commits ^ 1 << commit)) < 0:
-                return commit
-        return last
+    def _sample_prime(self, prime: int, random: Random) -> Iterator[tuple[int, int]]:
+        with closing(Trail()) as forwards, closing(Trail()) as backwards:
+            try:
+                sweep = self._race(prime, forwards, backwards)
+            except OSError as error:
+                raise _OverBudgetError("room for temporary files") from error
+            for commit, place in sweep.sample(random):
+                self._check()
+                yield commit, place if sweep.down is self._graph.before else -1 - place
 
     def _count(self, commits: int) -> int:
         if commits not in self._known:
-            if len(self._known) > _MOST_REMEMBERED:
-                self._known.clear()
             ways, primes = self._split(commits)
-            self._known[commits] = ways * math.prod(map(self._count_prime, primes))
+            counts = (self._known.get(prime) or self._race(prime).count for prime in primes)
+            self._known[commits] = ways * math.prod(counts)
         return self._known[commits]
+
+    def _parts(self, commits: int) -> tuple[list[int], bool]:
+        """Split commits once, and say whether the parts are unrelated. If not, they come one after another."""
+        parts = self._graph.unrelated_parts(commits)
+        if len(parts) != 1:
+            return parts, True
+        return parts if self._graph.is_tree(commits) else self._graph.stages(commits), False
 
     def _split(self, commits: int) -> tuple[int, list[int]]:
         """Return the number of ways to merge the parts' orders, and the prime parts: those that split no further."""
-        graph, ways, primes, left = self._graph, 1, [], [commits]
+        ways, primes, left = 1, [], [commits]
         while left:
-            part = left.pop()
-            if len(parts := graph.unrelated_parts(part)) > 1:
+            parts, unrelated = self._parts(left.pop())
+            if unrelated:
                 ways *= interleavings(map(int.bit_count, parts))
-            elif graph.is_tree(part) or len(parts := graph.stages(part)) == 1:
-                primes.append(part)
-                continue
-            left += [part for part in parts if part.bit_count() > 1]
+            if len(parts) == 1:
+                primes += parts
+            else:
+                left += [part for part in parts if part.bit_count() > 1]
         return ways, primes
 
-    def _count_prime(self, prime: int) -> int:
-        """Count a prime part. One direction can be a hundred times quicker than the other, so they take turns."""
+    def _race(self, prime: int, forwards: Trail | None = None, backwards: Trail | None = None) -> Sweep:
+        """Count a prime part from both ends, since one can be a hundred times quicker. Return the first to finish.
+
+        The next step goes to the one that holds less. No clock decides, so a seed always gives the same sample.
+        """
         before, after = self._graph.before, self._graph.after
-        racers = [sweep(prime, before, after), sweep(prime, after, before)]
-        while prime not in self._known:
-            if not racers:
+        sweeps = Sweep(prime, before, after, forwards), Sweep(prime, after, before, backwards)
+        steps, held, turn = [sweep.steps() for sweep in sweeps], [0, 0], 0
+        while (used := next(steps[turn], None)) is not None:
+            held[turn] = used
+            if held[1 - turn] <= used:
+                turn = 1 - turn
+            if held[turn] > _MOST_BYTES:
                 raise _OverBudgetError("memory")
-            racer, turn_ends = racers.pop(0), time.monotonic() + _TURN
-            try:
-                while next(racer) < _MOST_BYTES:
-                    if time.monotonic() > turn_ends:
-                        racers.append(racer)
-                        break
-            except StopIteration as finish:
-                self._known[prime] = finish.value
-            else:
-                self._check()
-        return self._known[prime]
+            self._check()
+        self._known[prime] = sweeps[turn].count
+        return sweeps[turn]
 
     def _check(self) -> None:
         now = time.monotonic()

@@ -45,9 +45,6 @@ class Graph:
             for late in members(self.after.near[early]):
                 self.after.all[early] |= self.after.all[late] | 1 << late
 
-    def ready(self, remaining: int) -> list[int]:
-        return [commit for commit in members(remaining) if not self.before.near[commit] & remaining]
-
     def unrelated_parts(self, commits: int) -> list[int]:
         """Parts with no arrow between them. Their orders can be interleaved in any way."""
         parts = []

@@ -97,7 +97,7 @@ class History:
 
         Args:
             seed: The same seed gives the same order. None gives a new one each time.
-            seconds: Past this time it raises `TooWide`.
+            seconds: Past this time it raises `TooWide`. A sample takes little longer than a count.
         """
         return [self._numbered[i] for i in self._counter.sample(Random(seed), seconds)]
 
@@ -111,6 +111,11 @@ class History:
         reference = self._real_order if reference is None else reference
         wanted = None if reference is None else self._numbers(reference, "reference")
         return scoring.score(self._graph, self._numbers(order), wanted)
+
+    def groups(self) -> list[list[Any]]:
+        """Return the sets of commits that no edge joins to each other, each in a valid order."""
+        parts = self._graph.unrelated_parts(self._graph.everything)
+        return [[self._numbered[commit] for commit in members(part)] for part in parts]
 
     def last(self, count: int) -> "History":
         """Return the history of the newest commits, with the edges among them.
@@ -143,8 +148,8 @@ class History:
         constraint = math.log2(shuffles) - math.log2(count)
         return Measures(count, Fraction(count, shuffles), math.log2(count), constraint, uncertainty)
 
-    def _numbers(self, order: naming.Order, role: str = "order") -> list[int]:
-        return [self._number[node] for node in naming.resolved(order, self._nodes, role)]
+    def _numbers(self, order: naming.Order, role: str = "order", every: bool = True) -> list[int]:
+        return [self._number[node] for node in naming.resolved(order, self._nodes, role, every)]
 
     def _window(self, start: int, end: int) -> "History":
         inside = (1 << end) - (1 << start)

@@ -1,51 +1,33 @@
 """Taking the twigs off a graph: the commits that hang from the rest by a single arrow.
 
-Give each commit a random time between 0 and 1. The chance that the times respect every arrow is L / n!.
-For a twig that chance is a polynomial in t, the time of the commit that it hangs from, so the twig itself can go.
+All that the rest needs to know of a twig is its spectrum, so the twig itself can go (Atkinson's method for trees).
 """
 
-import math
 from collections.abc import Iterator
+from random import Random
 from typing import NamedTuple
 
+from gotchalab.commits import spectra
 from gotchalab.commits.graph import Side, members
+from gotchalab.commits.spectra import Places, Spectrum
 
 
-class Chance(NamedTuple):
-    """A chance that concerns `size` commits: the sum of terms[j] × t ** (size − j), over size!."""
+class Fold(NamedTuple):
+    """A leaf that went into its holder's spectrum. Of the two that were merged, only the shorter is kept."""
 
-    size: int
-    terms: list[int]
-
-    def times(self, other: "Chance") -> "Chance":
-        size = self.size + other.size
-        scale, terms = math.comb(size, other.size), [0] * (len(self.terms) + len(other.terms) - 1)
-        for i, theirs in enumerate(other.terms):
-            if theirs := theirs * scale:
-                for j, own in enumerate(self.terms, i):
-                    terms[j] += own * theirs
-        return Chance(size, terms)
-
-    def earlier(self) -> "Chance":
-        """With one more commit, at some time before t: the integral from 0 to t."""
-        size = self.size + 1
-        return Chance(size, [term * size // (size - j) for j, term in enumerate(self.terms)])
-
-    def later(self) -> "Chance":
-        """The integral from t to 1."""
-        size, terms = self.earlier()
-        return Chance(size, [-term for term in terms] + [0] * (size - len(terms)) + [sum(terms)])
+    leaf: int
+    holder: int
+    is_lower: bool
+    short: Spectrum
+    leaf_is_short: bool
 
 
-CERTAIN = Chance(0, [1])
-
-
-def prune(core: dict[int, Chance], down: Side, up: Side) -> Iterator[None]:
-    """Folds each leaf of `core` into its neighbour's chance, until there is none. Yields after each."""
+def prune(core: dict[int, Spectrum], down: Side, up: Side) -> Iterator[Fold]:
+    """Fold each leaf of `core` into its neighbour's spectrum, until there is none."""
     commits = sum(1 << commit for commit in core)
     lower, upper = list(core), list[int]()
     while lower or upper:
-        is_lower = bool(lower)  # lower leaves go first, since they add no terms
+        is_lower = bool(lower)  # lower leaves go first, since they make no spectrum longer
         leaf = (lower or upper).pop()
         neighbours = (down.near[leaf] | up.near[leaf]) & commits
         if leaf not in core or neighbours.bit_count() != 1:
@@ -53,8 +35,25 @@ def prune(core: dict[int, Chance], down: Side, up: Side) -> Iterator[None]:
         if is_lower and neighbours & down.near[leaf]:
             upper.append(leaf)
             continue
-        (holder,), twig = members(neighbours), core.pop(leaf)
-        core[holder] = core[holder].times(twig.earlier() if is_lower else twig.later())
+        (holder,) = members(neighbours)
+        twig = (spectra.mark_later if is_lower else spectra.mark_earlier)(core.pop(leaf))
+        short, long = sorted((twig, core[holder]), key=lambda spectrum: (len(spectrum[1]), spectrum[0]))
+        core[holder] = spectra.merged(long, short)
         commits ^= 1 << leaf
         lower.append(holder)
-        yield
+        yield Fold(leaf, holder, is_lower, short, short is twig)
+
+
+def regrow(
+    folds: list[Fold], held: dict[int, tuple[Spectrum, Places]], random: Random
+) -> Iterator[tuple[int, int]]:
+    """Undo the folds, and yield each leaf with a random place. `held` has the spectrum and places of each holder."""
+    for leaf, holder, is_lower, short, leaf_is_short in reversed(folds):
+        both, places = held.pop(holder)
+        long = spectra.without(both, short)
+        shares = list(zip((long, short), spectra.divide(long, short, places, random), strict=True))
+        held[holder], (twig, places) = shares if leaf_is_short else shares[::-1]
+        spectrum = spectra.before_marking(twig, is_lower)
+        place, places = spectra.take_place(spectrum, is_lower, places, random)
+        held[leaf] = spectrum, places
+        yield leaf, place

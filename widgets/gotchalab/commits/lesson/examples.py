@@ -29,6 +29,10 @@ _PROJECT = (
     ("Tie the embeddings", "model.py"),
     ("Cache the tokens", "data.py"),
 )
+_IMPORTS = (
+    ("Add util.py", {"util.py": "def double(number):\n    return 2 * number\n"}),
+    ("Add main.py, which imports util", {"main.py": "from util import double\n\nprint(double(21))\n"}),
+)
 
 
 def lettered(edges: str, alone: str = "") -> History:
@@ -68,18 +72,32 @@ def real_sample() -> History:
 
 
 @cache
-def example_repository() -> Path:
-    """Make a small git repository in a temporary folder, with the same hashes each time."""
+def example_repository(name: str = "model") -> Path:
+    """Make a small git repository in a temporary folder, with the same hashes each time.
+
+    Args:
+        name: "model" is a project of 12 commits. In "imports", main.py imports the util.py of the commit before.
+    """
+    if name not in ("model", "imports"):
+        raise ValueError(f'There is no example called {name!r}: choose "model" or "imports".')
     folder = Path(tempfile.mkdtemp(prefix="gotchalab-"))
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     files: dict[str, str] = {}
     stream = ""
-    for day, (subject, paths) in enumerate(_PROJECT):
+    for day, (subject, additions) in enumerate(_IMPORTS if name == "imports" else _model()):
         stream += f"commit refs/heads/main\ncommitter gotchalab <> {1_790_000_000 + 86_400 * day} +0000\n"
         stream += f"data {len(subject)}\n{subject}\n"
-        for path in (*paths.split(), "CHANGELOG.md"):
-            files[path] = files.get(path, "") + f"# {subject}\n"
+        for path, text in additions.items():
+            files[path] = files.get(path, "") + text
             stream += f"M 100644 inline {path}\ndata {len(files[path])}\n{files[path]}\n"
     git(folder, "init", "--template=", "--initial-branch=main", "--object-format=sha1", isolated=True)
     git(folder, "fast-import", "--quiet", feed=stream.encode(), isolated=True)
+    git(folder, "reset", "--hard", isolated=True)
     return folder
+
+
+def _model() -> list[tuple[str, dict[str, str]]]:
+    return [
+        (subject, dict.fromkeys([*paths.split(), "CHANGELOG.md"], f"# {subject}\n"))
+        for subject, paths in _PROJECT
+    ]

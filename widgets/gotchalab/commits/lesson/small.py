@@ -38,6 +38,14 @@ def by_ready_commits(history: History, random: Random) -> tuple[Any, ...]:
     return placed
 
 
+def by_weights(history: History, random: Random) -> tuple[Any, ...]:
+    """The fair sampler: a ready commit, in proportion to the orders that follow it."""
+    placed: tuple[Any, ...] = ()
+    while choices := ready(history, placed):
+        placed += (*random.choices(choices, [following(history, (*placed, one)) for one in choices]),)
+    return placed
+
+
 def chance_by_ready_commits(history: History, order: Sequence[Any]) -> float:
     chance = 1.0
     for length in range(len(order)):

@@ -90,7 +90,7 @@ def squashed() -> Player:
 
 
 def draw(history: History) -> Player:
-    """Draw a history as a layered graph.
+    """Draw a history: as a graph if its names are short, or else as a list that says what each commit needs.
 
     Args:
         history: Up to 60 commits.

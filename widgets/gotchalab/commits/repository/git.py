@@ -1,7 +1,10 @@
-"""Running git's plumbing, which users' settings do not change."""
+"""Running git's plumbing, away from the user's settings."""
 
 import os
 import subprocess
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 
@@ -19,9 +22,9 @@ def git(folder: Path, *arguments: str, feed: bytes = b"", isolated: bool = False
     }
     if isolated:
         environment = {name: value for name, value in environment.items() if not name.startswith("GIT_")}
-        environment |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
-    environment |= {"GIT_NO_LAZY_FETCH": "1", "GIT_OPTIONAL_LOCKS": "0", "LC_ALL": "C"}
-    settings = ("core.fsmonitor=false", "core.quotePath=true", "protocol.allow=never")
+        environment |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_ATTR_NOSYSTEM": "1"}
+    environment |= {"GIT_NO_LAZY_FETCH": "1", "GIT_OPTIONAL_LOCKS": "0", "GIT_GRAFT_FILE": "", "LC_ALL": "C"}
+    settings = ("core.fsmonitor=false", f"core.attributesFile={os.devnull}", "protocol.allow=never")
     command = [
         "git",
         "-C",
@@ -41,3 +44,12 @@ def git(folder: Path, *arguments: str, feed: bytes = b"", isolated: bool = False
         reason = next((line for line in lines if line.startswith(("fatal:", "error:"))), lines[0])
         raise GitError(f"git says: {reason.removeprefix('fatal: ').removeprefix('error: ').rstrip('.')}.")
     return done.stdout
+
+
+@contextmanager
+def scratch_repository(like: str) -> Iterator[Path]:
+    """Make an empty repository for hashes as long as `like`. Run git there with `isolated`."""
+    with tempfile.TemporaryDirectory() as name:
+        algorithm = "sha1" if len(like) == 40 else "sha256"
+        git(Path(name), "init", "--template=", f"--object-format={algorithm}", isolated=True)
+        yield Path(name)

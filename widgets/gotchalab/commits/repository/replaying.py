@@ -1,15 +1,16 @@
 """Applying commits in another order, in a scratch repository that holds only the files that they touch."""
 
-import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 
-from gotchalab.commits.repository.git import GitError, git
-from gotchalab.commits.repository.reading import Repository, TreeEntry
+from gotchalab.commits.naming import short
+from gotchalab.commits.repository.git import GitError, git, scratch_repository
+from gotchalab.commits.repository.reading import SUBMODULE, Repository, TreeEntry
+from gotchalab.commits.repository.weave import weaves
+from gotchalab.words import counted
 
-_SUBMODULE = "160000"
+NOT_A_BUILD = "Only the text is checked: a step may still fail to build or run."
 
 
 @dataclass(frozen=True)
@@ -17,41 +18,67 @@ class Replay:
     """What came of applying commits in some order. It is true if `same_tree` is.
 
     Attributes:
-        same_tree: Whether every patch applied, and the files ended up as in the real order.
+        same_tree: Whether every patch applied, and the files ended up as after the same commits in their real order.
         stuck_at: The commit whose patch did not apply, or None.
     """
 
     same_tree: bool
     stuck_at: str | None
+    _left_out: int = 0
 
     def __bool__(self) -> bool:
         return self.same_tree
 
     def __repr__(self) -> str:
+        part = f"With {counted(self._left_out, 'commit')} left out: " if self._left_out else ""
         if self.stuck_at:
-            return f"The patch of {self.stuck_at[:7]} does not apply at its place in this order."
-        return f"Every patch applies, and the files end up {'the same' if self.same_tree else 'different'}."
+            return (
+                f"{part}Stuck at {short(self.stuck_at)}: its patch does not apply at its place in this order."
+            )
+        if not self.same_tree:
+            return f"{part}Every patch applies, and the files end up different."
+        return f"{part}Every patch applies, and the files end up the same.\n{NOT_A_BUILD}"
 
 
-def replay(repository: Repository, real_order: Sequence[str], order: Sequence[str]) -> Replay:
-    changes = [change for touched in repository.changes(real_order).values() for change in touched]
-    start = _present({change.path: change.old for change in reversed(changes)})
-    end = _present({change.path: change.new for change in changes})
-    blobs = "".join(f"{entry.id}\n" for entry in start.values() if entry.mode != _SUBMODULE)
-    pack = git(repository.folder, "pack-objects", "--stdout", "--quiet", "--window=0", feed=blobs.encode())
-    with tempfile.TemporaryDirectory() as folder:
-        scratch = partial(git, Path(folder), isolated=True)
-        scratch("init", "--template=", f"--object-format={'sha1' if len(order[0]) == 40 else 'sha256'}")
+def replay(repository: Repository, commits: Sequence[str], order: Sequence[int]) -> Replay:
+    """Apply some of a line of commits, given by their places in it, to the files as they were before the first."""
+    changes = repository.patches(commits, binary=True)
+    woven = weaves(repository, changes)
+    every_change = [change for touched in changes for change in touched]
+    start = _present({change.path: change.old for change in reversed(every_change)})
+    blobs = [entry.id for entry in start.values() if entry.mode != SUBMODULE]
+    with scratch_repository(like=commits[0]) as folder:
+        scratch = partial(git, folder, isolated=True)
         scratch("config", "core.ignoreCase", "false")
-        scratch("unpack-objects", "-q", feed=pack)
-        scratch("update-index", "-z", "--index-info", feed=_index(start))
-        for commit in order:
-            if patch := repository.patch(commit, binary=True):
+        # Copied, not borrowed: git would touch a borrowed object when it makes the same one again.
+        scratch("unpack-objects", "-q", feed=repository.pack(blobs))
+
+        def outcome(order: Sequence[int]) -> bytes | int:
+            """Return the files at the end, or the commit that does not apply."""
+            scratch("read-tree", "--empty")
+            scratch("update-index", "-z", "--index-info", feed=_index(start))
+            applied: set[int] = set()
+            for commit in order:
+                patch = b"".join(
+                    weave.renumbered(commit, applied)
+                    if (weave := woven.get((commit, one.path)))
+                    else one.patch
+                    for one in changes[commit]
+                )
                 try:
-                    scratch("apply", "--cached", "--whitespace=nowarn", feed=patch)
+                    if patch:
+                        scratch("apply", "--cached", "--whitespace=nowarn", feed=patch)
                 except GitError:
-                    return Replay(False, commit)
-        return Replay(scratch("ls-files", "--stage", "-z") == _index(end), None)
+                    return commit
+                applied.add(commit)
+            return scratch("ls-files", "--stage", "-z")
+
+        files, left_out = outcome(order), len(commits) - len(order)
+        if isinstance(files, int):
+            return Replay(False, commits[files], left_out)
+        if left_out:
+            return Replay(list(order) == sorted(order) or files == outcome(sorted(order)), None, left_out)
+        return Replay(files == _index(_present({change.path: change.new for change in every_change})), None)
 
 
 def _present(entries: dict[bytes, TreeEntry]) -> dict[bytes, TreeEntry]:

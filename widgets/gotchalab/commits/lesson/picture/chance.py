@@ -24,7 +24,7 @@ def samplers(history: History) -> Story:
     draws = {
         "Pick any ready commit": [small.by_ready_commits(history, random) for _ in range(_STOPS[-1])],
         "Weight each by the orders that follow it": [
-            tuple(history.sample(seed)) for seed in range(_STOPS[-1])
+            small.by_weights(history, random) for _ in range(_STOPS[-1])
         ],
     }
     chances = [small.chance_by_ready_commits(history, order) for order in orders]

@@ -1,5 +1,6 @@
-"""A history of dozens of commits, numbered in their real order."""
+"""A history of dozens of commits."""
 
+import re
 from collections.abc import Collection, Iterator
 from itertools import pairwise
 from typing import Any
@@ -7,14 +8,14 @@ from typing import Any
 from gotchalab.commits.counting import TooWide
 from gotchalab.commits.history import History
 from gotchalab.commits.lesson import small
-from gotchalab.commits.lesson.picture import parts
+from gotchalab.commits.lesson.picture import log, parts
 from gotchalab.commits.lesson.picture.layers import Layout, layered
 from gotchalab.scene import Frame, Line, Shape, Story, Text, Wire
-from gotchalab.words import counted, rounded, verbatim
+from gotchalab.words import counted, rounded
 
 MOST_COMMITS = 60
 
-_RADIUS, _PER_ROW, _ROW, _COLUMN = 10, 10, 27, 44
+_RADIUS, _PER_ROW, _ROW, _MOST_COLUMNS = 10, 10, 27, 18
 
 
 def opening_out(line: History, by_files: History, project: str) -> Story:
@@ -58,28 +59,25 @@ def drawn(history: History) -> Story:
         raise ValueError("There is nothing to draw: pass a history with commits, such as one from from_git.")
     if len(history.nodes) > MOST_COMMITS:
         raise ValueError(f"A picture has room for {MOST_COMMITS} commits: try history.last(50).")
-    layout, width, height = _placed(history)
     try:
-        orders = (
-            "1 valid order" if history.count(seconds=2) == 1 else f"{rounded(history.count())} valid orders"
-        )
+        count = history.count(seconds=2)
+        orders = "1 valid order" if count == 1 else f"{rounded(count)} valid orders"
     except TooWide as error:
         orders = f"at least {rounded(error.lower)} valid orders"
-    numbers = "" if _has_short_names(history) else ", numbered in the order of `.nodes`"
-    caption = (
-        f"{counted(len(history.nodes), 'commit')}{numbers}, with {orders}. "
-        f"The longest chain has {len(small.longest_chain(history))}. {verbatim(history._remark)}"
-    ).strip()
-    return Story(
-        "The history", [Frame(caption, [*layout.arrows(_RADIUS), *_commits(layout, history)])], width, height
-    )
+    size, chain = len(history.nodes), len(small.longest_chain(history))
+    summary = f"{counted(size, 'commit')} in {counted(len(history.groups()), 'group')}, with {orders}."
+    if not _has_short_names(history) or chain > _MOST_COLUMNS or len(history.edges) > 2 * size:
+        return log.story(history, summary)
+    layout, width, height = _placed(history)
+    shapes = [*layout.arrows(_RADIUS), *_commits(layout, history)]
+    return Story("The history", [Frame(f"{summary} The longest chain has {chain}.", shapes)], width, height)
 
 
 def _placed(history: History) -> tuple[Layout, float, float]:
     layout = layered(history)
-    columns, rows = layout.extent
+    _, rows = layout.extent
     pitch = _ROW if rows > 5 else 40
-    width, height = max(parts.WIDTH, columns * _COLUMN + 30), rows * pitch + 50
+    width, height = parts.WIDTH, rows * pitch + 50
     return layout.centred((width / 2, height / 2 + 8), (width - 30, height), (100, pitch)), width, height
 
 
@@ -88,15 +86,17 @@ def _title(words: str) -> Shape:
 
 
 def _commits(layout: Layout, history: History, lit: Collection[Any] = ()) -> Iterator[Shape]:
-    named = _has_short_names(history)
-    for number, node in enumerate(history.nodes, 1):
-        yield from layout.commit(
-            node, _RADIUS, "changed" if node in lit else "accent", str(node if named else number)
-        )
+    for node in history.nodes:
+        yield from layout.commit(node, _RADIUS, "changed" if node in lit else "accent", _label(node))
+
+
+def _label(node: Any) -> str:
+    """The recorded histories call their commits c1, c2 and so on."""
+    return re.sub(r"^c(?=\d+$)", "", str(node))
 
 
 def _has_short_names(history: History) -> bool:
-    return all(len(str(node)) <= 2 for node in history.nodes)
+    return all(len(_label(node)) <= 2 for node in history.nodes)
 
 
 def _line(snake: Layout, line: History) -> Iterator[Shape]:

@@ -1,0 +1,1 @@
+"""Reading edges as people write them: in a table, or with arrows."""
