@@ -1,6 +1,7 @@
 """The `gotchalab` command."""
 
 import argparse
+import os
 import pkgutil
 import sys
 from collections.abc import Sequence
@@ -57,6 +58,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
             write_notes()
     except ValueError as error:
         sys.exit(f"gotchalab: {error}")
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
     except ModuleNotFoundError as error:
         sys.exit(
             f"gotchalab: {name} needs {error.name}, which is missing: install the kit with its dependencies."
