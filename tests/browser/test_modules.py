@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from browser.driving import press, question, running
 from gotchalab.player import assets
 
 MODULES = {
@@ -42,6 +43,25 @@ def test_a_widget_is_ready_before_its_modules_load(page, entry):
     """anywidget allows it two seconds, and after that drops every message from Python."""
     page.evaluate(LOAD, assets.script(entry))
     assert page.text_content("body") == ""
+
+
+STALL = """{
+  const timeout = AbortSignal.timeout.bind(AbortSignal);
+  AbortSignal.timeout = (ms) => {
+    const signal = timeout(ms);
+    for (window.until ??= performance.now() + 2500; performance.now() < window.until; );
+    return signal;
+  };
+}"""
+
+
+def test_a_served_page_that_stalls_as_its_widgets_load_still_answers(page, tmp_path):
+    page.add_init_script(STALL)
+    with running(["serve"], tmp_path) as server:
+        page.goto(f"{server.url}/voila/render/extras/tensor_span.ipynb")
+        press(question(page, "A toy kernel"), "Skip")
+        expect(question(page, "A toy kernel")).to_contain_text("Skipped.")
+        page.goto("about:blank")
 
 
 def test_a_page_from_a_file_has_run_its_modules_once_it_has_loaded(page, entry):

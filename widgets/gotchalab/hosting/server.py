@@ -12,6 +12,7 @@ from gotchalab import shipped
 from gotchalab.hosting.catalogue import lessons
 from gotchalab.hosting.kernels import prefer_own_kernel
 from gotchalab.hosting.notebooks import page
+from gotchalab.player import assets
 
 _SHARE = Path(__file__).resolve().parent / "share"
 _IDLE_SECONDS = 3600
@@ -60,6 +61,7 @@ def serve(host: str, port: int, prefix: str, visitors: int, preheat: str, browse
     with tempfile.TemporaryDirectory(prefix="gotchalab-pages-") as folder:
         for name in abouts:
             notebook = page(shipped.NOTEBOOKS / name)
+            notebook.metadata.gotchalab_script = assets.PATIENCE  # a page needs it before its first widget
             notebook.metadata.gotchalab_lessons = [
                 (path.as_posix(), about.title) for path, about in abouts.items()
             ]

@@ -9,6 +9,7 @@ from urllib.parse import quote
 from gotchalab.scene.palette import STYLES, Theme, colours
 
 STATIC = Path(__file__).resolve().parent / "static"
+PATIENCE = (STATIC / "patience.js").read_text(encoding="utf-8")
 # Only the path in an import is touched. The browser does the rest.
 _IMPORTED_PATH = re.compile(
     r"""^(?:import|(?:import|export)\b[^"'`;()=]*\bfrom)\s*["'](\.[^"']+)["']""", re.MULTILINE
@@ -20,7 +21,7 @@ def script(entry: Path) -> str:
     """Return one ES module for anywidget, which calls the `render` of `entry`'s default export."""
     # It imports only then: anywidget drops all messages to a widget whose module takes two seconds to load.
     render = "async (context) => (await import(entry)).default.render(context)"
-    return f"{_linked(entry)}export default {{ render: {render} }};"
+    return f"{PATIENCE}{_linked(entry)}export default {{ render: {render} }};"
 
 
 @cache
