@@ -87,7 +87,7 @@ def test_a_model_is_compact_and_its_sharing_is_drawn():
             "Line 2 adds 1 to x. That list is the default value of x, so the next call starts with the change.",
         ),
         (
-            "g, i = [[0]] * 2, 1\ng[i][0] = 5",
+            "g, i = [[0]] * 2, 1\ng[abs(i)][0] = 5",
             "Line 2 changes [0] in one list from 0 to 5. The change shows everywhere: g[0] and g[1] are one list.",
         ),
         (

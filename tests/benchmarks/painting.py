@@ -8,7 +8,7 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import sync_playwright
 
-from browser.driving import launch, notebook, open_in_lab, run_all, running
+from browser.driving import launch, notebook, open_in_lab, running
 
 MOVES = 18
 SET_UP = """\
@@ -51,7 +51,11 @@ CASES = {
         ".widget-dropdown select",
         ".gl-panels",
     ),
-    "a control that also runs a new program": (RETRACING, ".widget-dropdown select", ".gl-panels"),
+    "a control that also runs a new program (target 4×)": (
+        RETRACING,
+        ".widget-dropdown select",
+        ".gl-panels",
+    ),
 }
 MOVE = """async (cell, [control, picture]) => {
   const look = () => cell.querySelector(picture)?.outerHTML;
@@ -87,7 +91,10 @@ def figures():
         with running(["lab", home], home) as server:
             page = launch(playwright).new_page(viewport={"width": 1280, "height": 900})
             open_in_lab(page, server, "timing.ipynb")
-            run_all(page)
+            # Not by `run_all`, which waits until no widget is empty: `interact` keeps one that is.
+            page.get_by_role("menuitem", name="Run", exact=True).click()
+            page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
+            notebook(page).get_by_text("Copy, then change").wait_for(state="attached", timeout=120_000)
             baseline = None
             for index, (label, (_, *selectors)) in enumerate(CASES.items(), 1):
                 output = notebook(page).locator(".jp-CodeCell").nth(index).locator(".jp-Cell-outputWrapper")

@@ -25,7 +25,7 @@ def program(steps):
 
 def playable(source):
     """The steps, and the bytes that go to the browser."""
-    run = aliasing.trace(source, steps=20_000)
+    run = aliasing.trace(source, steps=20_000, seconds=600)
     assert not run.error
     assert not run.stopped
     return len(run._steps), len(json.dumps(player(run).get_state()))
@@ -72,5 +72,5 @@ def figures():
     for wanted in (200, 1_000, 10_000):
         ours[wanted], steps, size = timed(playable, program(wanted), 7)
         yield f"gotchalab, {steps:,} steps", f"{ours[wanted]:.2f} s, {size / 1e6:.2f} MB"
-    yield "200 steps, sooner than memory_graph (target 10×)", f"{theirs / ours[200]:.1f}×"
+    yield "200 steps, sooner than memory_graph (target 20×)", f"{theirs / ours[200]:.1f}×"
     yield "cost of ten times the steps (target about 10×)", f"{ours[10_000] / ours[1_000]:.1f}×"

@@ -1,5 +1,6 @@
 """`trace`, and the run that it returns."""
 
+from pathlib import Path
 from typing import Any
 
 from gotchalab.aliasing.tracing import parent
@@ -41,7 +42,8 @@ class Run(Outcome):
 
     def __repr__(self) -> str:
         shown = ", ".join(
-            f"{name}={getattr(self, name)!r}" for name in ("stdout", "mutations", "error", "stopped")
+            f"{name}={getattr(self, name)!r}"
+            for name in ("stdout", "mutations", "shared_writes", "unchecked", "error", "stopped")
         )
         return f"Run({shown})"
 
@@ -66,11 +68,22 @@ def trace(source: str, *, steps: int = 2_000, seconds: float = 10, memory_mib: i
     >>> run = trace("def add(xs):\\n    xs.append(1)\\na = b = []\\nadd(a)")
     >>> run.mutations
     (Mutation(function='add', parameter='xs', line=2),)
+    >>> run.shared_writes
+    (SharedWrite(line=2, written='xs', also=('a', 'b'), began=4),)
+    >>> run.unchecked
+    ()
     >>> run.shares("a", "b")
     True
     """
+    return traced(cleaned(source), steps, seconds, memory_mib)
+
+
+def traced(
+    source: str, steps: int = 2_000, seconds: float = 10, memory_mib: int = 2_048, path: Path | None = None
+) -> Run:
+    """Like `trace`, for a program whose lines are to keep their numbers."""
     for name, limit in {"steps": steps, "seconds": seconds, "memory_mib": memory_mib}.items():
         kind, noun = (int, "whole number") if name == "steps" else (int | float, "number")
         if not isinstance(limit, kind) or not 0 < limit <= _HIGHEST_LIMIT:
             raise ValueError(f"{name} is {limit!r}: give a {noun} above 0 and at most {_HIGHEST_LIMIT:,}.")
-    return Run(**vars(parent.run(cleaned(source), steps, seconds, memory_mib)))
+    return Run(**vars(parent.run(source, steps, seconds, memory_mib, path)))

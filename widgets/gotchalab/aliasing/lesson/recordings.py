@@ -8,6 +8,7 @@ from importlib.metadata import version
 
 from gotchalab import files, shipped
 from gotchalab.aliasing.run import Run, trace
+from gotchalab.aliasing.tracing import here
 from gotchalab.aliasing.tracing.outcome import Mutation
 
 FOLDER = shipped.DATA / "aliasing"
@@ -28,7 +29,7 @@ def source(name: str) -> str:
 def run(name: str) -> Run:
     recording = FOLDER / f"{name}.json"
     if not recording.exists():
-        return trace(source(name))
+        return Run(**vars(here.run(source(name))))
     fields = json.loads(recording.read_bytes())
     return Run(**fields | {"mutations": tuple(Mutation(**mutation) for mutation in fields["mutations"])})
 

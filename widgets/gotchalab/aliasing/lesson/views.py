@@ -6,7 +6,7 @@ import ipywidgets
 
 from gotchalab.aliasing.lesson import recordings
 from gotchalab.aliasing.picture.story import story
-from gotchalab.aliasing.run import trace
+from gotchalab.aliasing.tracing import here
 from gotchalab.player import Explorer, Player
 from gotchalab.scene import Story
 
@@ -45,7 +45,7 @@ def copies() -> Explorer:
 
 @cache
 def _copy_then_change(copying: str, change: str) -> Story:
-    return story(trace(_CONFIG.format(copying=copying, change=change)))
+    return story(here.run(_CONFIG.format(copying=copying, change=change)))
 
 
 def gallery() -> Explorer:

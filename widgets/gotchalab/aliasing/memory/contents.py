@@ -1,17 +1,34 @@
 """What one object holds, read through its base types so that none of the user's code runs."""
 
 import builtins
+import gc
 import inspect
+import os
+import re
 import sys
 import types
+import weakref
 from collections import OrderedDict, deque
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from functools import cache
 from itertools import islice
 from typing import Any, Literal, NamedTuple
 
-from gotchalab.aliasing.memory import arrays, values
+from gotchalab.aliasing.memory import arrays, native, tables, values
 
 Kind = Literal[
-    "value", "sequence", "set", "mapping", "instance", "class", "function", "array", "module", "library"
+    "value",
+    "sequence",
+    "set",
+    "mapping",
+    "instance",
+    "class",
+    "function",
+    "namespace",  # a Python module
+    "array",
+    "module",  # a torch module
+    "library",
 ]
 Attributes = dict[str, Any]
 
@@ -27,6 +44,8 @@ _CONTAINERS: tuple[tuple[Any, Kind], ...] = (
     (set, "set"),
     (frozenset, "set"),
 )
+_CACHED_FUNCTION = type(cache(len))
+_CACHE_NAME = re.compile("cache|memo(?!ry)", re.IGNORECASE)
 _RECORD_MODULES = ("argparse", "collections", "types")  # their classes hold the user's data and hide none
 
 
@@ -38,6 +57,21 @@ class Inherited(str):
     """The name of an attribute that an instance gets from its class."""
 
 
+class Lazy(str):
+    """The name of an attribute that is filled on first use. Filling it is no change."""
+
+
+class Cached(str):
+    """The name of a result that a cached function keeps."""
+
+
+class Hidden(str):
+    """Stands for the name of something that C code holds."""
+
+
+FINGERPRINT = Hidden("state")  # its value is None where the state cannot be read
+
+
 class Contents(NamedTuple):
     keys: tuple[Any, ...]
     items: tuple[Any, ...]
@@ -46,81 +80,170 @@ class Contents(NamedTuple):
     attributes: tuple[Any, ...]
 
 
-class _Type(NamedTuple):
-    cls: type  # held, so that its id stays its own
+@dataclass(slots=True)
+class _Type:
+    """What is worked out once for each class."""
+
+    watcher: Any  # a weak reference, which forgets all this when the class dies
     kind: Kind
     container: Any
     own: bool
     slots: dict[str, Any]
+    is_native: bool
+    lazy: frozenset[str]  # its cached properties
+    names: dict[str, str | None] = field(
+        default_factory=dict
+    )  # what a library's attributes are kept as, if at all
+    class_size: int = -1  # how many attributes it and its bases had when `inherited` was listed
+    inherited: Sequence[tuple[int, str]] = ()  # its class attributes, each with its place among the bases
 
 
 class Reader:
-    """`own_package` counts as the user's code even where it is installed like a library."""
+    """Reads objects.
 
-    def __init__(self, own_package: str = "__main__") -> None:
+    Args:
+        own_package: Counts as the user's code even where it is installed like a library.
+        mentioned: The only attributes to read of a library's modules. By default, all its public data.
+        thorough: Whether to read classes, functions, modules, mocks and the state that C code keeps.
+    """
+
+    def __init__(
+        self, own_package: str = "__main__", mentioned: Collection[str] | None = None, thorough: bool = True
+    ) -> None:
         self._own_package = own_package
+        self._mentioned = mentioned
+        self._thorough = thorough
         self._types: dict[int, _Type] = {}
 
     def kind(self, subject: Any) -> Kind:
-        kind = self._type(type(subject)).kind
-        if kind in ("class", "function"):
-            return kind if self._is_own(subject) else "value"
-        return "value" if values.is_short_tuple(subject) else kind
+        cls = type(subject)
+        kind = (self._types.get(id(cls)) or self._learn(cls)).kind
+        if kind == "class" or kind == "function":
+            return kind if self._is_own(getattr(subject, "__module__", None)) else "value"
+        return "value" if cls is tuple and values.is_short_tuple(subject) else kind
 
-    def contents(self, subject: Any, most: int) -> Contents:
-        known = self._type(type(subject))
+    def contents(self, subject: Any, most: int, before: Contents | None = None) -> Contents:
+        cls = type(subject)
+        known = self._types.get(id(cls)) or self._learn(cls)
         base = known.container
         keys: tuple[Any, ...] = ()
         items: tuple[Any, ...] = ()
-        if known.kind == "mapping":
+        length = base.__len__(subject) if base else 0
+        if base and known.kind == "mapping":
             keys, items = tuple(islice(base.keys(subject), most)), tuple(islice(base.values(subject), most))
+            if len(keys) != len(items):  # another thread is writing to it
+                return self.contents(subject, most, before)
         elif base:
             items = tuple(islice(base.__iter__(subject), most))
-        held = {} if known.cls is base else self._attributes(subject, known)
-        return Contents(keys, items, base.__len__(subject) if base else 0, tuple(held), tuple(held.values()))
+        elif known.kind == "mapping":
+            return _library_mapping(subject, most, before)
+        if cls is base:
+            return Contents(keys, items, length, (), ())
+        held = self._attributes(subject, known)
+        return Contents(keys, items, length, tuple(held), tuple(held.values()))
 
-    def _is_own(self, definition: Any) -> bool:
-        module = definition.__module__
+    def _is_own(self, module: Any) -> bool:
         return type(module) is str and (
             module.partition(".")[0] == self._own_package or not values.is_library(module)
         )
 
-    def _type(self, cls: type) -> _Type:
-        if id(cls) not in self._types:
-            container, kind = next((pair for pair in _CONTAINERS if issubclass(cls, pair[0])), (None, None))
-            own = self._is_own(cls)
-            slots = {
+    def _learn(self, cls: type) -> _Type:
+        container, kind = next((pair for pair in _CONTAINERS if issubclass(cls, pair[0])), (None, None))
+        own = self._is_own(getattr(cls, "__module__", None))
+        if values.is_value_type(cls) or (not self._thorough and values.is_a(cls, "unittest.mock", "Base")):
+            kind = "value"
+        kind = kind or _kind_of_other(cls, own)
+        is_code = kind in ("class", "function", "namespace") or (
+            kind == "library" and any("__call__" in vars(base) for base in cls.__mro__)
+        )
+        if is_code and not self._thorough:
+            kind = "value"
+        members = {name: member for base in reversed(cls.__mro__) for name, member in vars(base).items()}
+        has_members = kind in ("instance", "library", "module") or own
+        types_, key = self._types, id(cls)
+        types_[key] = _Type(
+            watcher=weakref.ref(cls, lambda _: types_.pop(key, None)),
+            kind=kind,
+            container=container,
+            own=own,
+            slots={
                 name: member
-                for base in cls.__mro__
-                if "__slots__" in vars(base)
-                for name, member in vars(base).items()
-                if type(member) is types.MemberDescriptorType
-            }
-            kind = "value" if values.is_value_type(cls) else kind or _kind_of_other(cls, own)
-            self._types[id(cls)] = _Type(cls, kind, container, own, slots)
-        return self._types[id(cls)]
+                for name, member in members.items()
+                if has_members and type(member) is types.MemberDescriptorType and not name.endswith("__")
+            },
+            is_native=kind in ("instance", "library") and native.has_native_state(cls),
+            lazy=frozenset(name for name, member in members.items() if _is_cached_property(type(member))),
+        )
+        return types_[key]
 
     def _attributes(self, subject: Any, known: _Type) -> Attributes:
+        cls = type(subject)
         if known.kind == "function":
             return _function_state(subject)
         if known.kind == "class":
             return _class_data(subject) | self._methods_with_state(subject)
+        if known.kind == "namespace":
+            return self._module_data(values.namespace(subject))
         if known.kind == "array":
-            return _tensor_state(subject) if values.is_a(known.cls, "torch", "Tensor") else {}
+            return _array_state(subject)
         held = _instance_state(subject, known.slots)
+        if cls is _CACHED_FUNCTION:
+            results = enumerate(native.cached_results(subject))
+            return {Cached(i): result for i, result in results} | {"__wrapped__": held.get("__wrapped__")}
         if known.kind == "module":
             return _module_state(held, known.own)
+        if known.container and not known.own:
+            return {name: value for name, value in held.items() if not name.startswith("_")}
+        hidden = self._native_state(subject, held, known.own) if known.is_native else {}
         if not known.own:
-            return {
-                name: value
-                for name, value in held.items()
-                if not name.startswith("_") or name == "__wrapped__"
-            }
-        for base in filter(self._is_own, known.cls.__mro__):
-            for name, value in _class_data(base).items():
-                if name not in held and self.kind(value) != "value":
-                    held[Inherited(name)] = value
-        return held
+            return _without_caches(cls, held, known) | hidden
+        if not known.lazy.isdisjoint(held):
+            held = {Lazy(name) if name in known.lazy else name: value for name, value in held.items()}
+        for base, name in self._class_attributes(cls, known):
+            if name not in held and self.kind(value := vars(cls.__mro__[base]).get(name)) != "value":
+                held[Inherited(name)] = value
+        return held | hidden
+
+    def _class_attributes(self, cls: type, known: _Type) -> Sequence[tuple[int, str]]:
+        if (size := sum(map(len, map(vars, cls.__mro__)))) != known.class_size:
+            bases = [(i, base) for i, base in enumerate(cls.__mro__) if self._is_own(base.__module__)]
+            known.class_size, known.inherited = (
+                size,
+                [(i, name) for i, base in bases for name in _class_data(base)],
+            )
+        return known.inherited
+
+    def _native_state(self, subject: Any, named: Attributes, own: bool) -> Attributes:
+        """The objects that C code holds for `subject`, and a fingerprint of the rest."""
+        if isinstance(subject, BaseException):
+            return {"args": BaseException.args.__get__(subject)}  # type: ignore[attr-defined]
+        if own:  # pickling would run the user's code
+            return {FINGERPRINT: None}
+        referents = [] if native.is_iterator(type(subject)) else gc.get_referents(subject)
+        attributes = values.namespace(subject)
+        known = {id(attributes), *map(id, named.values())}
+        held = [part for part in referents if id(part) not in known and self.kind(part) != "value"]
+        known.update(map(id, held))
+        is_readable = self._thorough or isinstance(subject, native.VIEWS)
+        digest = is_readable and native.fingerprint(
+            subject, lambda part: id(part) in known or self._is_own(type(part).__module__) or callable(part)
+        )
+        return {Hidden(i): part for i, part in enumerate(held)} | {FINGERPRINT: digest or None}
+
+    def _module_data(self, held: Attributes) -> Attributes:
+        """A module's settings: its variables, less its functions and classes."""
+        own = self._is_own(held.get("__name__"))
+        if own or self._mentioned is None:
+            names = [name for name in held if not name.startswith("__" if own else "_")]
+        else:
+            names = [name for name in self._mentioned if name in held]
+        return {
+            name: held[name]
+            for name in names
+            if held[name] is not sys.modules
+            and (not callable(held[name]) or (own and type(held[name]) is _CACHED_FUNCTION))
+            and (self.kind(held[name]) != "namespace" or name in (self._mentioned or ()))
+        }
 
     def _methods_with_state(self, cls: type) -> Attributes:
         """Those with a default value that can change, as in `def __init__(self, items=[])`."""
@@ -141,6 +264,10 @@ def _kind_of_other(cls: type, own: bool) -> Kind:
         return "class"
     if cls is types.FunctionType:
         return "function"
+    if issubclass(cls, types.ModuleType):
+        return "namespace"
+    if cls is os._Environ or tables.is_frame_type(cls):
+        return "mapping"
     if arrays.is_array_type(cls):
         return "array"
     if values.is_a(cls, "torch.nn", "Module"):
@@ -152,15 +279,43 @@ def _kind_of_other(cls: type, own: bool) -> Kind:
     )
 
 
-def _instance_state(subject: Any, slots: dict[str, Any]) -> Attributes:
+def _library_mapping(subject: Any, most: int, before: Contents | None) -> Contents:
+    """The environment's variables, or a frame's columns."""
     try:
-        held = {
-            name: value
-            for name, value in object.__getattribute__(subject, "__dict__").copy().items()
-            if type(name) is str
-        }
-    except (AttributeError, TypeError):
-        held = {}
+        if type(subject) is os._Environ:
+            pairs, labels, length = list(subject.items()), {}, len(subject)
+        else:
+            pairs = tables.columns(subject, most, *(before[:2] if before else ((), ())))
+            labels, length = tables.labels(subject), len(subject.columns)
+    except (AttributeError, KeyError):  # it is only half made, or another thread is writing to it
+        return Contents((), (), 0, (FINGERPRINT,), (None,))
+    keys, items = zip(*pairs, strict=True) if pairs else ((), ())
+    return Contents(keys, items, length, tuple(labels), tuple(labels.values()))
+
+
+def is_cache(name: str) -> bool:
+    """Whether this is the name of a private cache. A mangled name starts with its class's, which says nothing."""
+    return name.startswith("_") and bool(_CACHE_NAME.search(name.rpartition("__")[2]))
+
+
+def _is_cached_property(kind: type) -> bool:
+    return hasattr(kind, "__get__") and ("cache" in kind.__name__.lower() or "lazy" in kind.__name__.lower())
+
+
+def _without_caches(cls: type, held: Attributes, known: _Type) -> Attributes:
+    """A library's attributes."""
+    for name in held.keys() - known.names.keys():
+        # A private attribute behind a property that cannot be set is taken to be filled lazily.
+        public = getattr(cls, name.rpartition("__")[2].lstrip("_"), None) if name.startswith("_") else None
+        is_lazy = name in known.lazy or (type(public) is property and public.fset is None)
+        known.names[name] = None if is_cache(name) else Lazy(name) if is_lazy else name
+    return {shown: value for name, value in held.items() if (shown := known.names[name])}
+
+
+def _instance_state(subject: Any, slots: dict[str, Any]) -> Attributes:
+    held = values.namespace(subject).copy()
+    if not set(map(type, held)) <= {str}:
+        held = {name: value for name, value in held.items() if type(name) is str}
     for name, member in slots.items():
         try:
             held[name] = member.__get__(subject)
@@ -199,8 +354,20 @@ def _function_state(function: types.FunctionType) -> Attributes:
     return {name: value for name, value in (held | vars(function)).items() if not name.startswith("__")}
 
 
-def _tensor_state(tensor: Any) -> Attributes:
-    return {"requires_grad": tensor.requires_grad, "grad": tensor.grad if tensor.is_leaf else None}
+def _array_state(array: Any) -> Attributes:
+    """What an array has besides its elements."""
+    cls = type(array)
+    try:
+        if values.is_a(cls, "torch", "Tensor"):
+            with sys.modules["torch"]._C.DisableTorchFunction():
+                return {"requires_grad": array.requires_grad, "grad": array.grad if array.is_leaf else None}
+        if values.is_a(cls, "numpy.ma", "MaskedArray"):
+            # Reading `fill_value` would fix it, and arrays made from this one would inherit it.
+            fill = sys.modules["numpy.ma"].core._check_fill_value(array._fill_value, array.dtype)
+            return {"mask": array._mask, "fill_value": str(fill)}
+        return tables.labels(array) if tables.is_column_type(cls) else _instance_state(array, {})
+    except (AttributeError, TypeError, ValueError):  # it is only half made
+        return {}
 
 
 def _module_state(held: Attributes, own: bool) -> Attributes:

@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
-from gotchalab.aliasing.memory import values
-from gotchalab.aliasing.memory.arrays import number_text
-from gotchalab.aliasing.memory.contents import Inherited
+from gotchalab.aliasing.memory import tables, values
+from gotchalab.aliasing.memory.arrays import FREED, number_text
+from gotchalab.aliasing.memory.contents import Cached, Hidden, Inherited, Lazy
 from gotchalab.aliasing.memory.heap import Snapshot, State
+from gotchalab.words import clipped
 
-Verb = Literal["changed", "created", "deleted", "added", "removed", "reordered"]
+Verb = Literal["changed", "created", "deleted", "added", "removed", "reordered", "replaced", "altered"]
 _MOST_CELLS = 200
 
 
@@ -17,6 +18,7 @@ class Edit(NamedTuple):
     """`place` follows the object's name. `slots` are what to highlight: see `State.name_at`.
 
     "added" and "removed" are about items of a sequence or set; "created" and "deleted", keys and attributes.
+    "replaced" is a change to another object that looks the same, and "altered" one to state that C code keeps.
     For an array, `cells` are the flat positions of the first changed numbers, and `extent` is how many changed.
     """
 
@@ -34,15 +36,16 @@ def edits(subject: Any, before: Snapshot, after: Snapshot) -> Iterator[Edit]:
     old, new = before.states.get(id(subject)), after.states.get(id(subject))
     if old is None or new is None or old is new:
         return
+    is_complete = not old.gap and not new.gap
     if new.kind == "sequence":
         yield from _in_sequence(old, new, before, after)
-    elif new.kind == "set" and old.checked and new.checked:
+    elif new.kind == "set" and is_complete:
         yield from _in_set(old, new, before, after)
-    elif new.kind == "mapping" and old.checked and new.checked:
+    elif new.kind == "mapping" and is_complete:
         yield from _by_key(_keys(old), _keys(new), (old, new), before, after)
     elif new.kind == "array":
-        yield from _in_array(old, new)
-    if not (old.checked and new.checked) and old.contents.length != new.contents.length:
+        yield from _in_array(old, new, before, after)
+    if not is_complete and not new.numbers and old.contents.length != new.contents.length:
         yield Edit("changed", "", f"{old.contents.length:,} items", f"{new.contents.length:,} items")
     yield from _by_key(_attributes(old), _attributes(new), (old, new), before, after)
 
@@ -54,18 +57,16 @@ def _in_sequence(old: State, new: State, before: Snapshot, after: Snapshot) -> I
             i for i, (a, b) in enumerate(zip(was, now, strict=True)) if a is not b and not values.same(a, b)
         ]
         if slots and Counter(map(id, was)) == Counter(map(id, now)):
-            yield Edit("reordered", "", before.preview(old.subject), after.preview(new.subject), slots)
+            yield _reordering(old, new, before, after, slots)
         else:
-            yield from (
-                Edit("changed", f"[{i}]", before.preview(was[i]), after.preview(now[i]), [i]) for i in slots
-            )
+            yield from (_change(new.place(i), was[i], now[i], before, after, [i]) for i in slots)
         return
     start = _common_length(was, now)
     tail = _common_length(was[start:][::-1], now[start:][::-1])
     gone, come = was[start : len(was) - tail], now[start : len(now) - tail]
     slots_now = range(start, start + len(come))
     if gone and come:
-        yield Edit("changed", "", before.preview(old.subject), after.preview(new.subject), slots_now)
+        yield _change("", old.subject, new.subject, before, after, slots_now)
     else:
         verb: Verb = "added" if come else "removed"
         yield Edit(verb, f"[{start}:]", before.preview_all(gone), after.preview_all(come), slots_now)
@@ -86,15 +87,8 @@ def _in_set(old: State, new: State, before: Snapshot, after: Snapshot) -> Iterat
         yield Edit("removed", "", before=before.preview_all(old.contents.items[i] for i in gone))
 
 
-def _slots_by_token(members: Sequence[Any]) -> dict[Any, int]:
-    return {_token(member): slot for slot, member in enumerate(members)}
-
-
-def _token(member: Any) -> Any:
-    """Equal for a key that was put back, without hashing an object of the user's."""
-    if values.is_short_tuple(member):
-        return tuple(map(_token, member))
-    return (type(member), member) if id(type(member)) in values.BUILT_IN_IDS else id(member)
+def _slots_by_token(members: tuple[Any, ...]) -> dict[Any, int]:
+    return {token: slot for slot, token in enumerate(tables.numbered(members))}
 
 
 def _keys(state: State) -> dict[Any, tuple[int, Any]]:
@@ -107,7 +101,7 @@ def _keys(state: State) -> dict[Any, tuple[int, Any]]:
 def _attributes(state: State) -> dict[Any, tuple[int, Any]]:
     _, items, _, names, attributes = state.contents
     held = enumerate(zip(names, attributes, strict=True), len(items))
-    return {name: (slot, value) for slot, (name, value) in held if not isinstance(name, Inherited)}
+    return {name: (slot, value) for slot, (name, value) in held if not isinstance(name, Inherited | Cached)}
 
 
 def _by_key(
@@ -119,33 +113,90 @@ def _by_key(
 ) -> Iterator[Edit]:
     old, new = states
     for key, (slot, value) in now.items():
-        if key not in was:
+        previous = was[key][1] if key in was else None
+        if previous is None and _fills_a_cache(new, key, is_new=key not in was):
+            continue
+        if key in was and (
+            values.same(previous, value) or _is_equal_array(new, previous, value, before, after)
+        ):
+            continue
+        if isinstance(key, Hidden):
+            yield Edit("altered", "")
+        elif key in was:
+            yield _change(new.place(slot), previous, value, before, after, [slot])
+        else:
             yield Edit("created", new.place(slot), after=after.preview(value), slots=[slot])
-        elif not values.same(was[key][1], value):
-            yield Edit("changed", new.place(slot), before.preview(was[key][1]), after.preview(value), [slot])
     for key, (slot, value) in was.items():
-        if key not in now:
+        if key not in now and not isinstance(key, Lazy | Hidden):
             yield Edit("deleted", old.place(slot), before=before.preview(value))
     if new.kind == "mapping" and was.keys() == now.keys() and list(was) != list(now):
-        yield Edit("reordered", "", before.preview(old.subject), after.preview(new.subject))
+        moved = [slot for slot, (a, b) in enumerate(zip(was, now, strict=True)) if a != b]
+        yield _reordering(old, new, before, after, moved)
 
 
-def _in_array(old: State, new: State) -> Iterator[Edit]:
+def _fills_a_cache(holder: State, name: Any, is_new: bool) -> bool:
+    """A library sets up what it needs in `__init__`, so a private attribute that appears later is a cache."""
+    is_private = isinstance(name, str) and name.startswith("_")
+    return isinstance(name, Lazy) or (holder.kind == "library" and is_private and is_new)
+
+
+def _is_equal_array(holder: State, was: Any, now: Any, before: Snapshot, after: Snapshot) -> bool:
+    """pandas and NumPy swap a frame's index or a mask for an equal one when it suits them."""
+    old, new = before.states.get(id(was)), after.states.get(id(now))
+    if not (old and new and old.numbers and new.numbers) or old.gap or new.gap:
+        return False
+    if holder.kind != "array" and not tables.is_frame_type(type(holder.subject)):
+        return False
+    same_labels = values.same(old.contents.attributes, new.contents.attributes)
+    return same_labels and not next(_in_array(old, new, before, after), None)
+
+
+def _change(place: str, was: Any, now: Any, before: Snapshot, after: Snapshot, slots: Sequence[int]) -> Edit:
+    """Where the two sides start alike, it shows the part in which they differ."""
+    old, new = before.preview(was), after.preview(now)
+    if old == new:
+        is_text = type(was) is type(now) and type(was) in (str, bytes)
+        long_old, long_new = (
+            (repr(was), repr(now)) if is_text else (before.preview(was, 2000), after.preview(now, 2000))
+        )
+        if long_old == long_new:
+            noun = after.states[id(now)].type_name if id(now) in after.states else type(now).__name__
+            return Edit("replaced", place, old, f"another {noun}", slots)
+        start = max(_common_length(long_old, long_new) - 12, 0)
+        old, new = (clipped(("…" if start else "") + text[start:], 60) for text in (long_old, long_new))
+    return Edit("changed", place, old, new, slots)
+
+
+def _reordering(old: State, new: State, before: Snapshot, after: Snapshot, slots: Sequence[int]) -> Edit:
+    sides = _change("", old.subject, new.subject, before, after, slots)
+    return sides._replace(verb="reordered", after=sides.after if sides.verb == "changed" else "another order")
+
+
+def _in_array(old: State, new: State, before: Snapshot, after: Snapshot) -> Iterator[Edit]:
     was, now = old.numbers, new.numbers
     assert was is not None
     assert now is not None
+    devices = [side.footprint.device.split()[0] for side in (was, now) if side.footprint]
+    if not was.dtype or not now.dtype:
+        return
     if was.shape != now.shape:
         yield Edit("changed", ".shape", str(was.shape), str(now.shape))
+    elif was.footprint and now.gap == FREED:
+        yield Edit("deleted", ".untyped_storage()", before="its memory")
     elif was.dtype != now.dtype:
         yield Edit("changed", ".dtype", was.dtype, now.dtype)
-    elif was.footprint and now.footprint and was.footprint.device != now.footprint.device:
-        yield Edit("changed", ".device", was.footprint.device, now.footprint.device)
+    elif len(set(devices)) > 1:
+        yield Edit("changed", ".device", devices[0], devices[1])
+    elif was.objects and now.objects:
+        yield from _in_sequence(old, new, before, after)
     elif len(cells := now.changed_since(was)):
         first = int(cells[0])
         index = ", ".join(map(str, now.index(first)))
         old_text, new_text = number_text(was.at(first)), number_text(now.at(first))
         if old_text == new_text:  # the change is in digits that the short form drops
             old_text, new_text = str(was.at(first)), str(now.at(first))
+        if old_text == new_text:  # two NaNs
+            new_text = f"another {new_text}"
         place = f"[{index}]" if index else ""
         yield Edit(
             "changed", place, old_text, new_text, cells=list(map(int, cells[:_MOST_CELLS])), extent=len(cells)

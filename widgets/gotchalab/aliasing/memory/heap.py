@@ -1,17 +1,25 @@
 """Snapshots of every object that some roots can reach."""
 
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, count
+from itertools import count
 from operator import is_
 from typing import Any, NamedTuple
 
-from gotchalab.aliasing.memory import arrays, values
-from gotchalab.aliasing.memory.contents import Contents, Default, Kind, Reader
+from gotchalab.aliasing.memory import arrays, native, values
+from gotchalab.aliasing.memory.contents import FINGERPRINT, Cached, Contents, Default, Hidden, Kind, Reader
 from gotchalab.words import clipped
 
 _MOST_LINKS_TO_ONE_CHILD = 5
+_NOUNS = {
+    "ndarray": "array",
+    "Tensor": "tensor",
+    "Parameter": "parameter",
+    "Column": "column",
+    "_Environ": "environment",
+    "_lru_cache_wrapper": "cached function",
+}
 _BRACKETS = {"list": ("[", "]"), "tuple": ("(", ")"), "dict": ("{", "}"), "set": ("{", "}")}
 
 
@@ -22,6 +30,7 @@ class Budget(NamedTuple):
     items_each: int
     items: int
     array_bytes: int
+    library_objects: int  # of those that only a library's objects hold, which are read last
 
 
 @dataclass(eq=False, slots=True)
@@ -37,15 +46,24 @@ class State:
 
     @property
     def type_name(self) -> str:
-        if self.kind in ("class", "function"):
+        if self.kind in ("class", "function", "namespace"):
             return values.text(self.subject)
         name = type(self.subject).__name__
-        return {"ndarray": "array", "Tensor": "tensor", "Parameter": "parameter"}.get(name, name)
+        return _NOUNS.get(name, name)
 
     @property
-    def checked(self) -> bool:
-        unread = self.numbers is not None and self.numbers.data is None
-        return self.kind != "library" and not unread and self.contents.length == len(self.contents.items)
+    def gap(self) -> str:
+        """Why not all of it was read, to follow "this list"; empty if it was."""
+        _, items, length, names, attributes = self.contents
+        if self.numbers and self.numbers.gap:
+            return self.numbers.gap
+        if length > len(items):
+            return f"has more than {len(items):,} items"
+        return (
+            "keeps its state to itself"
+            if names and names[-1] is FINGERPRINT and attributes[-1] is None
+            else ""
+        )
 
     def name_at(self, slot: int) -> str | None:
         """Slots count the items, then the attributes, then a mapping's keys."""
@@ -57,11 +75,17 @@ class State:
         if (name := self.name_at(slot)) is not None:
             if isinstance(name, Default):
                 return f"({name}=…)"
+            if isinstance(name, Cached):
+                return "'s cached result"
+            if isinstance(name, Hidden):
+                return ""
             return f"[{name}]" if name.isdigit() else f".{name}"
         if slot >= len(self.contents.items):
             return ".keys()"
         if self.kind == "mapping":
             return f"[{clipped(values.text(self.contents.keys[slot]), 40)}]"
+        if self.numbers:
+            return f"[{', '.join(map(str, self.numbers.index(slot)))}]"
         return "{…}" if self.kind == "set" else f"[{slot}]"
 
 
@@ -73,20 +97,35 @@ class Snapshot:
         self.states: dict[int, State] = {}
         self.complete = True
 
-    def reach(self, root: Any) -> Iterator[tuple[State, str]]:
+    def reach(self, root: Any, avoiding: Any = None) -> Iterator[tuple[State, str]]:
         """The data that `root` holds, nearest first, each with the way to it. Functions are not entered."""
         queue = deque([(root, "")])
-        seen = {id(root)}
+        seen = {id(root), id(avoiding)}
         while queue:
             subject, path = queue.popleft()
             state = self.states.get(id(subject))
-            if state is None or state.kind == "function" or (state.kind == "class" and path):
+            if state is None or state.kind == "function" or (state.kind in ("class", "namespace") and path):
                 continue
             yield state, path
             for slot, child in state.children:
                 if id(child) not in seen:
                     seen.add(id(child))
                     queue.append((child, _shortened(path + state.place(slot))))
+
+    def gaps(self, root: Any, name: str, iterators: bool = True) -> Iterator[str]:
+        """Each part of `root` that was not compared, with the reason."""
+        if id(root) not in self.states and self.reader.kind(root) != "value":
+            yield f"{name}, because there were too many objects before it"
+        is_cut_short = False
+        for state, path in self.reach(root):
+            if state.gap and (iterators or not native.is_iterator(type(state.subject))):
+                yield f"part of {name}{path}, because this {state.type_name} {state.gap}"
+            is_cut_short = is_cut_short or self.is_cut_short(state)
+        if is_cut_short:
+            yield f"part of {name}, because it holds too many objects"
+
+    def is_cut_short(self, state: State) -> bool:
+        return not self.complete and any(id(child) not in self.states for _, child in state.children)
 
     def preview(self, subject: Any, room: int = 60, inside: tuple[State, ...] = ()) -> str:
         """A value or an object as it was in this snapshot, in about `room` characters."""
@@ -99,10 +138,14 @@ class Snapshot:
         keys, items, length, names, attributes = state.contents
         if state.numbers:
             return f"{state.type_name}[{'×'.join(map(str, state.numbers.shape))}]".removesuffix("[]")
-        if state.kind in ("class", "function", "module", "library"):
+        if (
+            state.kind in ("class", "function", "namespace", "module", "library")
+            or state.type_name == "environment"
+        ):
             return state.type_name
         if state.kind == "instance":
-            pairs = ((f"{name}=", value) for name, value in zip(names, attributes, strict=True))
+            held = zip(names, attributes, strict=True)
+            pairs = ((f"{name}=", value) for name, value in held if not isinstance(name, Hidden))
             return f"{state.type_name}({self._joined(pairs, room - len(state.type_name), inside)})"
         labels = (f"{self.preview(key, 20)}: " for key in keys) if keys else ("" for _ in items)
         if state.type_name == "set" and not length:
@@ -137,30 +180,41 @@ class Heap:
         self._numbers = count(1)
         self.latest = Snapshot(reader)
 
-    def snapshot(self, roots: Iterable[Any]) -> Snapshot:
+    def snapshot(self, roots: Iterable[Any], avoiding: Any = None) -> Snapshot:
         taken = Snapshot(self._reader)
-        items_left, bytes_left = self._budget.items, self._budget.array_bytes
-        queue = deque(root for root in roots if self._reader.kind(root) != "value")
-        while queue:
+        states, kind = taken.states, self._reader.kind
+        most, _, items_left, bytes_left, most_in_libraries = self._budget
+        queue = deque([root for root in roots if kind(root) != "value"])
+        in_libraries: deque[Any] = deque()
+        while queue or in_libraries:
+            if not queue:
+                queue, in_libraries = in_libraries, deque()
+                most = min(most, len(states) + most_in_libraries)
             subject = queue.popleft()
-            if id(subject) in taken.states:
+            if id(subject) in states or subject is avoiding:
                 continue
-            if len(taken.states) == self._budget.objects or items_left < 0:
+            if len(states) == most or items_left < 0:
                 taken.complete = False
                 break
-            state = taken.states[id(subject)] = self._state(subject, bytes_left)
+            state = states[id(subject)] = self.state(subject, bytes_left)
             items_left -= len(state.contents.items)
-            if state.numbers and state.numbers.data is not None:
+            if state.numbers:
                 bytes_left -= len(state.numbers.data)
-            queue.extend(child for _, child in state.children)
+            if state.children:
+                (in_libraries if state.kind == "library" else queue).extend(
+                    [child for _, child in state.children]
+                )
         self.latest = taken
         return taken
 
-    def _state(self, subject: Any, bytes_left: int) -> State:
+    def state(self, subject: Any, bytes_left: int) -> State:
+        """The object as it is now, which is its latest State if nothing differs."""
         old = self.latest.states.get(id(subject))
         kind = old.kind if old else self._reader.kind(subject)
-        contents = self._reader.contents(subject, self._budget.items_each)
-        numbers = arrays.read(subject, bytes_left) if kind == "array" else None
+        contents = self._reader.contents(subject, self._budget.items_each, old.contents if old else None)
+        numbers = arrays.read(subject, bytes_left, self._budget.items_each) if kind == "array" else None
+        if numbers and numbers.objects:
+            contents = contents._replace(items=numbers.objects, length=len(numbers.objects))
         if (
             old
             and _identical(old.contents, contents)
@@ -171,15 +225,17 @@ class Heap:
         return State(number, subject, kind, contents, numbers, self._children(contents))
 
     def _children(self, contents: Contents) -> tuple[tuple[int, Any], ...]:
-        held = tuple(chain(contents.items, contents.attributes, contents.keys))
-        if values.BUILT_IN_IDS.issuperset(map(id, map(type, held))):
+        held = contents.items + contents.attributes + contents.keys
+        plain, kind = values.BUILT_IN_IDS, self._reader.kind
+        if plain.issuperset(map(id, map(type, held))):
             return ()
-        links: Counter[int] = Counter()
+        links: dict[int, int] = {}
         children = []
         for slot, child in enumerate(held):
-            if links[id(child)] < _MOST_LINKS_TO_ONE_CHILD and self._reader.kind(child) != "value":
-                links[id(child)] += 1
-                children.append((slot, child))
+            if id(type(child)) not in plain and kind(child) != "value":
+                links[id(child)] = links.get(id(child), 0) + 1
+                if links[id(child)] <= _MOST_LINKS_TO_ONE_CHILD:
+                    children.append((slot, child))
         return tuple(children)
 
 

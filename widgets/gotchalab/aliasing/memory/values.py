@@ -1,14 +1,17 @@
 """Values that cannot change. They are shown where they are used, with no identity of their own."""
 
+import _thread
 import enum
+import os
 import sys
-import sysconfig
 import types
+import weakref
 from functools import cache
 from typing import Any
 
 from gotchalab.words import clipped
 
+_STANDARD_LIBRARY = os.__file__.removesuffix("os.py")
 _BUILT_IN = (bool, int, float, complex, str, bytes, range, types.NoneType, types.EllipsisType)
 BUILT_IN_IDS = frozenset(map(id, _BUILT_IN))  # ids, because hashing a class runs its metaclass
 _LIBRARY_VALUES = {
@@ -17,12 +20,33 @@ _LIBRARY_VALUES = {
     "fractions": ("Fraction",),
     "logging": ("Logger",),
     "numpy": ("number", "bool_", "datetime64", "dtype"),
+    "pandas": ("Interval", "Period"),
+    "pandas._libs.missing": ("NAType",),
     "pathlib": ("PurePath",),
-    "re": ("Pattern",),
+    "re": ("Pattern", "Match"),
     "torch": ("dtype", "device", "Size"),
     "uuid": ("UUID",),
 }
 _NAMED = (type, types.ModuleType, types.FunctionType, types.BuiltinFunctionType)
+# These hold none of the program's data. Each is equal only to itself.
+_MACHINERY = (
+    *_NAMED,
+    types.CodeType,
+    types.FrameType,
+    types.GenericAlias,
+    types.MethodType,
+    types.MethodDescriptorType,
+    types.MethodWrapperType,
+    types.NotImplementedType,
+    types.TracebackType,
+    types.UnionType,
+    types.WrapperDescriptorType,
+    _thread.LockType,
+    _thread.RLock,
+    property,
+    slice,
+    weakref.ref,
+)
 _SHORT_TUPLE = 4
 _LONGEST_TEXT = 200
 _LONGEST_INT_BITS = 600
@@ -34,8 +58,17 @@ def is_a(cls: type, module: str, *names: str) -> bool:
 
 
 def library_base(cls: type, module: str, names: tuple[str, ...]) -> type | None:
-    found = vars(sys.modules[module]) if sys.modules.get(module) else {}
+    found = namespace(sys.modules.get(module))
     return next((base for name in names for base in cls.__mro__ if base is found.get(name)), None)
+
+
+def namespace(subject: Any) -> dict[str, Any]:
+    """Like `vars`, but it runs no `__getattribute__`, such as that of a module that loads on first use."""
+    try:
+        held = object.__getattribute__(subject, "__dict__")
+    except (AttributeError, TypeError):
+        return {}
+    return held if type(held) is dict else {}
 
 
 @cache
@@ -43,16 +76,26 @@ def is_library(module: str) -> bool:
     """Whether a module came with Python or was installed, as opposed to being the user's own."""
     if module == "__main__":
         return False
-    file = getattr(sys.modules.get(module), "__file__", None) or ""
-    installed = file.startswith(sysconfig.get_path("stdlib")) or "-packages" in file
-    return installed or module.partition(".")[0] in sys.stdlib_module_names
+    package = module.partition(".")[0]
+    if package in sys.stdlib_module_names:
+        return True
+    file = namespace(sys.modules.get(package)).get("__file__") or namespace(sys.modules.get(module)).get(
+        "__file__"
+    )
+    if not file or file.startswith(_STANDARD_LIBRARY) or "-packages" in file:
+        return bool(file)
+    # `pip install --target` leaves a package in any folder, but still with its metadata beside it.
+    from pathlib import Path  # slow to import, and most programs never get here
+
+    return any(Path(file).parent.parent.glob(f"{package}-*.dist-info"))
 
 
 def is_value_type(cls: type) -> bool:
-    return (
-        issubclass(cls, (*_BUILT_IN, enum.Enum, types.ModuleType, types.BuiltinFunctionType))
-        or _library_value(cls) is not None
-    )
+    """Classes, functions and modules are not, because they can hold data."""
+    if issubclass(cls, type | types.FunctionType | types.ModuleType):
+        return False
+    is_plain = issubclass(cls, (*_BUILT_IN, *_MACHINERY, enum.Enum)) or cls.__name__ == "PyCapsule"
+    return is_plain or cls.__module__ in ("typing", "__future__") or _library_value(cls) is not None
 
 
 def is_short_tuple(value: Any) -> bool:
@@ -64,10 +107,10 @@ def is_short_tuple(value: Any) -> bool:
 
 
 def _library_value(cls: type) -> type | None:
-    bases = (library_base(cls, module, names) for module, names in _LIBRARY_VALUES.items())
+    bases = [library_base(cls, module, names) for module, names in _LIBRARY_VALUES.items()]
     if not any(base is not None for base in bases):
         return None
-    return next(base for base in cls.__mro__ if is_library(base.__module__))
+    return next(base for base in cls.__mro__ if is_library(base.__module__) or any(base is b for b in bases))
 
 
 def same(before: Any, after: Any) -> bool:
@@ -75,16 +118,36 @@ def same(before: Any, after: Any) -> bool:
     cls = type(before)
     if before is after or cls is not type(after):
         return before is after
-    if is_short_tuple(before):
+    if cls is tuple:
         return len(before) == len(after) and all(map(same, before, after))
+    if cls is types.MethodType:
+        return before.__func__ is after.__func__ and before.__self__ is after.__self__
     for exact in (str, bytes, int):
         if issubclass(cls, exact):
             return bool(exact.__eq__(before, after))
-    return is_value_type(cls) and not issubclass(cls, _NAMED) and _full_text(before) == _full_text(after)
+    return _is_known_by_its_text(cls) and _full_text(before) == _full_text(after)
+
+
+def _is_known_by_its_text(cls: type) -> bool:
+    return issubclass(cls, (*_BUILT_IN, enum.Enum)) or _library_value(cls) is not None
+
+
+def token(key: Any) -> Any:
+    """Equal for a key that was put back, without hashing an object of the user's."""
+    cls = type(key)
+    if cls is str or cls is int or cls is bytes:
+        return cls, key
+    if cls is tuple:
+        return tuple(map(token, key))
+    if issubclass(cls, str):
+        return id(cls), str.__str__(key)
+    return (id(cls), _full_text(key)) if _is_known_by_its_text(cls) else id(key)
 
 
 def text(value: Any) -> str:
     """Like `repr`, but short, on one line, and never the user's own `__repr__`."""
+    if (type(value) is int and abs(value) < 10**9) or (type(value) is str and len(value) < 20):
+        return repr(value)
     if is_short_tuple(value):
         return f"({', '.join(map(text, value))}{',' if len(value) == 1 else ''})"
     return clipped(" ".join(_full_text(value).splitlines()), _LONGEST_TEXT)
@@ -102,7 +165,7 @@ def _full_text(value: Any) -> str:
             if issubclass(cls, types.ModuleType)
             else "function"
         )
-        return f"{noun} {value.__name__}"
+        return f"{noun} {namespace(value).get('__name__') if noun == 'module' else value.__name__}"
     if issubclass(cls, int) and int.bit_length(value) > _LONGEST_INT_BITS:
         return f"an int of {int.bit_length(value):,} bits"
     base: Any = next((base for base in _BUILT_IN if issubclass(cls, base)), None) or _library_value(cls)

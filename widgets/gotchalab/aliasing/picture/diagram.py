@@ -19,6 +19,7 @@ class Diagram:
     def __init__(self, placement: Placement) -> None:
         self._placement = placement
         self._card = lru_cache(maxsize=64)(self._draw_card)
+        self._boxed = lru_cache(maxsize=64)(_boxed)
 
     def shapes(self, moment: Moment | None) -> list[Shape]:
         placement = self._placement
@@ -39,7 +40,7 @@ class Diagram:
             ]
         for top, (number, scope) in zip(placement.scope_tops, moment.scopes.items(), strict=False):
             key = f"scope {number}"
-            shapes += _boxed(key, scope.face, placement.left, top, placement.scope_width, scope.role)
+            shapes += self._boxed(key, scope.face, placement.left, top, placement.scope_width, scope.role)
             shapes.append(Text(f"{key} title", placement.left + 10, top + 15, scope.label, "quiet"))
         for number, thing in moment.objects.items():
             shapes += self._card(number, thing)

@@ -13,6 +13,7 @@ LABEL = 20  # the height of the words above a card
 ROW = 24
 _PADDING = 6
 _CHIP_ROOM = 250
+_WITHOUT_ENTRIES = {"module": "no tensors", "library": "inside not drawn", "function": "code"}
 
 
 @dataclass(eq=False)
@@ -38,9 +39,7 @@ def card_face(
     if slots - {entry["slot"] for entry in entries}:
         slots.add(-1)
     if not entries:
-        words = (
-            "not checked" if not card["checked"] else "no tensors" if card["kind"] == "module" else "empty"
-        )
+        words = _WITHOUT_ENTRIES.get(card["kind"], "empty") if card["checked"] else "not checked"
         return Face(
             text_width(words) + 24, shapes=[Text(f"{key} empty", 12, _PADDING + ROW / 2, words, "quiet")]
         )
@@ -55,7 +54,7 @@ def card_face(
 
 
 def wants_rows(card: HeapObject) -> bool:
-    if card["kind"] in ("sequence", "set"):
+    if card["kind"] in ("sequence", "set", "array"):
         return any(entry["target"] or not (entry["label"] or "0").isdigit() for entry in card["entries"])
     return True
 
@@ -65,9 +64,11 @@ def rows(
 ) -> Face:
     """A row for each entry: its label, and then its value or the start of a wire."""
     face = Face(height=top + len(entries) * ROW + _PADDING)
-    labels = [clipped(entry["label"], 20) for entry in entries]
+    labels = [clipped(entry["label"], 20) if entry["slot"] >= 0 else entry["label"] for entry in entries]
     inline = (
-        label for label, entry in zip(labels, entries, strict=True) if entry["target"] not in drawn and label
+        label
+        for label, entry in zip(labels, entries, strict=True)
+        if entry["target"] not in drawn and label and entry["text"]
     )
     value_x = 10 + max((text_width(label, mono=True) + 12 for label in inline), default=0)
     for i, (label, entry) in enumerate(zip(labels, entries, strict=True)):
@@ -80,6 +81,8 @@ def rows(
         if entry["target"] in drawn:
             face.ports.append((own, y, entry["target"]))
             right = 10 + text_width(label, mono=True) + 28
+        elif not entry["text"]:
+            right = 20 + text_width(label, mono=True)
         else:
             x = value_x if label else 10
             face.shapes.append(

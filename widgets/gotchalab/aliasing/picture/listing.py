@@ -5,15 +5,16 @@ from functools import lru_cache
 
 from gotchalab.scene import Box, Shape, Text
 from gotchalab.scene.geometry import text_width
+from gotchalab.scene.layout import below
 from gotchalab.scene.palette import Role
 from gotchalab.words import clipped
 
+BEGAN_HEIGHT = 44
 _ROW = 20
 _PADDING = 6
 _HEADING = 30
 _LETTER = text_width("0", mono=True)
 _FEWEST_COLUMNS, _MOST_COLUMNS = 30, 52
-_MOST_ROWS = 26
 _MOST_ROWS_A_LINE = 4
 _MOST_OUTPUT_ROWS = 4
 
@@ -21,27 +22,32 @@ _MOST_OUTPUT_ROWS = 4
 class Listing:
     """A long program scrolls, and only when the running line would leave the window."""
 
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, most_height: float) -> None:
         lines = source.expandtabs(4).split("\n")
+        blank = min(len(source) - len(source.lstrip("\n")), len(lines) - 1)  # lines above the program
         longest = max(map(_columns, lines))
         columns = min(max(longest, _FEWEST_COLUMNS), _MOST_COLUMNS)
         self._rows = [
             (number, text)
-            for number, line in enumerate(lines, 1)
+            for number, line in enumerate(lines[blank:], blank + 1)
             for text in _wrapped(line.rstrip(), columns, indent=len(line) - len(line.lstrip()) + 4)
         ]
         self._rows_of: dict[int, list[int]] = {}
         for row, (number, _) in enumerate(self._rows):
             self._rows_of.setdefault(number, []).append(row)
-        self._window = min(len(self._rows), _MOST_ROWS)
+        self._window = min(len(self._rows), int((most_height - 2 * _PADDING) // _ROW))
         self._top = 0
+        self._lines, self._columns = lines, columns
         self._text = lru_cache(maxsize=None)(self._text_from)
         self._left = 24 + text_width(str(len(lines)), mono=True)
         self.width = self._left + columns * _LETTER + 10
         self.height = self._window * _ROW + 2 * _PADDING
 
-    def shapes(self, running: range, role: Role, waiting: list[int]) -> list[Shape]:
-        """`running` are the lines to highlight, and `waiting` those whose calls have not returned."""
+    def shapes(self, running: range, role: Role, waiting: list[int], began: int = 0) -> list[Shape]:
+        """`running` are the lines to highlight, and `waiting` those whose calls have not returned.
+
+        `began` is the line on which the sharing began. It is marked, and quoted below in case it is out of view.
+        """
         rows = [row for line in running for row in self._rows_of.get(line, ())][: self._window]
         if rows and not self._top <= rows[0] <= rows[-1] < self._top + self._window:
             self._top = max(0, min(rows[0] - (self._window - len(rows)) // 3, len(self._rows) - self._window))
@@ -56,6 +62,16 @@ class Listing:
             row = self._rows_of.get(line, [-1])[0]
             if line not in running and self._top <= row < self._top + self._window:
                 shapes.append(Box(f"waiting {line}", 0, self._y(row), 4, _ROW, "plain", "solid", 0))
+        if began:
+            row = self._rows_of.get(began, [-1])[0]
+            if began not in running and self._top <= row < self._top + self._window:
+                shapes.append(Box("began", 0, self._y(row), self.width, _ROW, "accent", "band", 0))
+            words = Text("began words", 0, 0, f"Sharing began on line {began}:", "accent", bold=True)
+            quote = Text(
+                "began line", 0, 0, clipped(self._lines[began - 1].strip(), self._columns), mono=True
+            )
+            placed = below(words, shapes[0], gap=6)
+            shapes += [*placed, *below(quote, placed, gap=2)]
         return shapes
 
     def _y(self, row: int) -> float:

@@ -38,7 +38,7 @@ def moments(steps: list[TraceStep]) -> Iterator[Moment]:
         cards.update((card["number"], card) for card in step["cards"])
         drawn = set(step["drawn"])
         marks = {mark["number"]: mark for mark in step["marks"]}
-        scopes = {scope["number"]: _scope(scope, step, drawn) for scope in step["scopes"]}
+        scopes = {scope["number"]: _scope(scope, step, drawn, known) for scope in step["scopes"]}
         looks = {}
         for number in step["drawn"]:
             card = cards[number]
@@ -56,15 +56,17 @@ def moments(steps: list[TraceStep]) -> Iterator[Moment]:
         )
 
 
-def _scope(scope: Scope, step: TraceStep, drawn: set[int]) -> Thing:
+def _scope(scope: Scope, step: TraceStep, drawn: set[int], known: dict[Any, Face]) -> Thing:
     running = scope is step["scopes"][-1]
     fresh = {b["name"] for b in step["bindings"] if b["scope"] == scope["number"] and step["event"] == "line"}
     marked = [entry["slot"] for entry in scope["names"] if entry["label"] in fresh]
     label = clipped(scope["title"], 26)
     if running and step["depth"] >= len(step["scopes"]):
         label += f" · {step['depth']} deep"
-    face = faces.rows(f"scope {scope['number']}", scope["names"], marked, drawn, top=faces.ROW + 2)
-    return Thing(face, label, "current" if running else "quiet")
+    key = scope["number"], *marked, *((*name.values(), name["target"] in drawn) for name in scope["names"])
+    if key not in known:
+        known[key] = faces.rows(f"scope {scope['number']}", scope["names"], marked, drawn, top=faces.ROW + 2)
+    return Thing(known[key], label, "current" if running else "quiet")
 
 
 def _object(card: HeapObject, face: Face, names: int, arrows: int, linked: bool) -> Thing:

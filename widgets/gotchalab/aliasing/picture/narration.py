@@ -8,6 +8,7 @@ from gotchalab.aliasing.tracing.records import SCRIPT, Binding, Other, TraceStep
 from gotchalab.aliasing.tracing.statements import Statement
 from gotchalab.words import clipped, code, counted, listed, verbatim
 
+_MOST_GAPS = 3
 OPENING = "Nothing has run yet."
 
 
@@ -20,26 +21,37 @@ def caption(step: TraceStep, previous: TraceStep | None, statement: Statement) -
     line = f"Line {step['scopes'][-2]['line'] if calling else step['line']}"
     written = _writes(line, step["writes"])
     if step["event"] == "line":
-        told = f"{written} {_names_set(step)}" if written else _statement(line, step, previous, statement)
+        told = (
+            f"{written} {_names_set(step) if step['writes'][0]['cause'] == 'alias' else ''}"
+            if written
+            else _statement(line, step, previous, statement)
+        )
     else:
         told = f"{written} {_event('Then it' if written else line, step)}"
     return told.strip()
 
 
 def closing(run: Outcome) -> str:
+    gaps = " ".join(run._unchecked[:_MOST_GAPS])
+    if (more := len(run._unchecked) - _MOST_GAPS) > 0:
+        gaps += f" And {more:,} more."
     if run._error:
-        return f"{run._error} {'Nothing caught it, so the program ends there.' if run._steps else ''}".strip()
+        return f"{run._error} {'Nothing caught it, so the program ends there.' if run._steps else ''} {gaps}".strip()
     if run._stopped:
-        return run._stopped
+        return f"{run._stopped} {gaps}".strip()
     changed = dict.fromkeys(f"{code(m.parameter)} in {code(m.function + '()')}" for m in run.mutations)
     if changed:
-        return f"The program has finished. Arguments that were changed for their caller: {listed(list(changed))}."
-    if shared := sum(map(is_key_moment, run._steps)):
-        return f"The program has finished. {counted(shared, 'step')} changed shared data."
-    cards = (card for step in run._steps for card in step["cards"])
-    if not all(step["complete"] for step in run._steps) or not all(card["checked"] for card in cards):
-        return "The program has finished. No shared change was seen, but some objects were not checked."
-    return "The program has finished. No call changed its caller’s argument, and no write showed through another name."
+        found = f"Arguments that were changed for their caller: {listed(list(changed))}."
+    elif shared := sum(map(is_key_moment, run._steps)):
+        began = [str(line) for line in sorted({write.began for write in run.shared_writes})]
+        found = f"{counted(shared, 'step')} changed shared data."
+        if began:
+            found += f" The sharing began on {'line' if len(began) == 1 else 'lines'} {listed(began)}."
+    elif gaps:
+        found = "No shared change was seen, but some objects were not checked."
+    else:
+        found = "No call changed its caller’s argument, and no write showed through another name."
+    return f"The program has finished. {found} {gaps}".strip()
 
 
 def _event(subject: str, step: TraceStep) -> str:
@@ -140,7 +152,22 @@ def _writes(line: str, writes: list[Write]) -> str:
     if not writes:
         return ""
     first, *rest = writes
-    told = f"{line} {_action(first)}. {_consequence(first)}".strip()
+    others = listed([_name(other, first) for other in first["also"]])
+    if first["cause"] == "reuse":
+        what = (
+            f"{others} all hold one {verbatim(first['noun'])}"
+            if first["target"]
+            else f"Every item of {others} is one {verbatim(first['noun'])}"
+        )
+        why = f"line {first['line']} changed {code(first['path'])} after handing it over"
+        return f"{line} collects the results. {what}: {why}."
+    if first["cause"] == "closure":
+        consequence = f"That also changes {others}: a closure keeps the variable, not the value that it had."
+    elif first["cause"] == "stride":
+        consequence = f"That also changes {others}: they lie at one address."
+    else:
+        consequence = _consequence(first)
+    told = f"{line} {_action(first)}. {consequence}".strip()
     return f"{told} It changes {listed([code(write['path']) for write in rest], 2)} too." if rest else told
 
 
@@ -160,6 +187,8 @@ def _action(write: Write) -> str:
         "created": f"sets {part} to {after}",
         "deleted": f"deletes {part}",
         "reordered": f"reorders {target}",
+        "replaced": f"replaces {part} with {after if write['twin'] else verbatim(write['after'])}",
+        "altered": f"changes the inner state of {target}",
     }[write["verb"]]
     return action + (", among other changes" if write["count"] > 1 else "")
 
@@ -193,7 +222,9 @@ def _consequence(write: Write) -> str:
 
 
 def _name(other: Other, write: Write) -> str:
-    path = code(other["path"])
+    if not other["target"]:  # a description, and no path
+        return verbatim(other["path"])
+    path = code(other["path"]).replace("'s cached result", "`’s cached result`").removesuffix("``")
     if other["owner"] and other["owner"] != SCRIPT:
         return f"{path} in {code(other['owner'])}"
     return f"{SCRIPT}’s {path}" if other["path"] == write["path"] else path

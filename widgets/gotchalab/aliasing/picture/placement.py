@@ -23,6 +23,7 @@ _GUTTER = 58
 _BEND_ROOM = 42
 _UNIT = 2  # pixels to a bit, in the masks of taken space
 _FIRST_PORT = 18
+MOST_HEIGHT = 400  # with its caption and controls, this fills JupyterLab on a screen 768 px high
 
 
 @dataclass
@@ -128,10 +129,17 @@ class Placement:
             for index in place.moments:
                 busy |= taken[index]
             span = (1 << math.ceil((LABEL + place.height + _GAP) / _UNIT)) - 1
-            at = int(max(min(place.pulls) - _FIRST_PORT - LABEL, TOP) // _UNIT)
-            while clash := busy & span << at:
-                at = clash.bit_length()
+            at = _first_free(busy, span, max(min(place.pulls) - _FIRST_PORT - LABEL, TOP))
+            if at * _UNIT + LABEL + place.height > MOST_HEIGHT:  # level with its wire is too low
+                at = _first_free(busy, span, TOP)
             for index in place.moments:
                 taken[index] |= span << at
             place.x, place.y = x, at * _UNIT + LABEL
             self.height = max(self.height, place.y + place.height)
+
+
+def _first_free(busy: int, span: int, top: float) -> int:
+    at = int(top // _UNIT)
+    while clash := busy & span << at:
+        at = clash.bit_length()
+    return at

@@ -4,15 +4,18 @@ import math
 
 from gotchalab.aliasing.picture import narration
 from gotchalab.aliasing.picture.diagram import Diagram
-from gotchalab.aliasing.picture.listing import Listing, Output
-from gotchalab.aliasing.picture.moments import moments
-from gotchalab.aliasing.picture.placement import Placement
+from gotchalab.aliasing.picture.folding import folded
+from gotchalab.aliasing.picture.listing import BEGAN_HEIGHT, Listing, Output
+from gotchalab.aliasing.picture.moments import Moment, moments
+from gotchalab.aliasing.picture.placement import MOST_HEIGHT, Placement
 from gotchalab.aliasing.tracing.outcome import Outcome
+from gotchalab.aliasing.tracing.records import TraceStep
 from gotchalab.aliasing.tracing.statements import Statements
 from gotchalab.scene import Frame, Story
 from gotchalab.scene.palette import Role
 
 _FOLD_GAP = 18
+_MOST_WIDTH = 1060  # at the smallest scale, this fills JupyterLab on a screen 1,366 px wide
 
 
 def story(run: Outcome, title: str = "Your program") -> Story:
@@ -21,20 +24,24 @@ def story(run: Outcome, title: str = "Your program") -> Story:
     # The closing frame tells of an uncaught exception, once.
     while run._error and steps and steps[-1]["event"] == "raise" and not steps[-1]["writes"]:
         steps.pop()
-    listing = Listing(run.source)
-    shown = list(moments(steps))
-    placement = Placement(shown, listing.width + _FOLD_GAP)
+    everything = "".join(output_so_far) + run._last_output
+    below_listing = BEGAN_HEIGHT if any(map(_began, steps)) else 0
+    listing = Listing(run.source, MOST_HEIGHT - below_listing)
+    shown, placement = _fitted(steps, listing.width + _FOLD_GAP)
     diagram = Diagram(placement)
     statements = Statements(run.source if steps else "")
 
-    # The output goes below whichever half is shorter.
-    halves = [
-        (listing.height, 0.0, listing.width),
+    # The output goes below whichever half is shorter. If there is no room there, the listing makes some.
+    output_y, output_x, output_width = min(
+        (listing.height + below_listing, 0.0, listing.width),
         (placement.height, placement.left, placement.right - placement.left),
-    ]
-    output_y, output_x, output_width = min(halves)
-    output = Output("".join(output_so_far) + run._last_output, output_width)
-    height = max(listing.height, placement.height, output_y + output.height)
+    )
+    output = Output(everything, output_width)
+    if output_y + output.height > MOST_HEIGHT:
+        output = Output(everything, listing.width)
+        listing = Listing(run.source, MOST_HEIGHT - below_listing - output.height)
+        output_y, output_x = listing.height + below_listing, 0
+    height = max(listing.height + below_listing, placement.height, output_y + output.height)
     output_at = output_x, min(height - output.height, output_y + 80)
 
     memory = diagram.shapes(None)
@@ -48,7 +55,7 @@ def story(run: Outcome, title: str = "Your program") -> Story:
         output.print(step["printed"])
         waiting = [scope["line"] for scope in step["scopes"][:-1]]
         memory = diagram.shapes(moment)
-        source = listing.shapes(range(statement.first, statement.last + 1), role, waiting)
+        source = listing.shapes(range(statement.first, statement.last + 1), role, waiting, _began(step))
         shapes = source + memory + output.shapes(*output_at)
         frames.append(Frame(narration.caption(step, previous, statement), shapes, key_moment))
 
@@ -64,3 +71,17 @@ def story(run: Outcome, title: str = "Your program") -> Story:
         origin=run._origin,
         fold=placement.left - 4,
     )
+
+
+def _fitted(steps: list[TraceStep], left: float) -> tuple[list[Moment], Placement]:
+    """Everything, unless a key moment would then not fit on a screen: that is folded as little as will do."""
+    for most_objects in (None, 6, 3, 1) if any(map(narration.is_key_moment, steps)) else (None,):
+        shown = list(moments(list(folded(steps, most_objects)) if most_objects else steps))
+        placement = Placement(shown, left)
+        if placement.height <= MOST_HEIGHT and placement.right <= _MOST_WIDTH:
+            break
+    return shown, placement
+
+
+def _began(step: TraceStep) -> int:
+    return step["writes"][0]["began"] if step["writes"] else 0

@@ -2,6 +2,7 @@
 
 import inspect
 import types
+from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,8 +10,12 @@ from gotchalab.aliasing.memory.contents import defaults
 from gotchalab.aliasing.memory.edits import edits
 from gotchalab.aliasing.memory.heap import Snapshot
 from gotchalab.aliasing.tracing.comprehensions import borrowed_names
-from gotchalab.aliasing.tracing.records import SCRIPT
+from gotchalab.aliasing.tracing.handles import Handle, binds_a_handle
+from gotchalab.aliasing.tracing.records import SCRIPT, Write
+from gotchalab.aliasing.tracing.spelling import Spelling
 from gotchalab.aliasing.tracing.statements import Statement
+
+_MOST_RECEIVED = 16
 
 
 class Call:
@@ -29,11 +34,36 @@ class Call:
         self.names: dict[str, Any] = {}
         self.running: Statement | None = None
         self.has_raised = False  # on `line`, and no other line has run since
-        self.line = 0
+        self.statement = Statement(0, 0)  # the one that runs, or ran last
+        self.handles: dict[str, Handle] = {}
+        self.imported: dict[str, Any] = {}  # the user's modules that the script takes names from
+        self.received: deque[Any] = deque(maxlen=_MOST_RECEIVED)  # from the calls that the statement has made
+        self.rewrites: dict[int, tuple[Any, Write, bool]] = {}  # see `reuse.py`
+        self.spelling: Spelling | None = None  # of the statement, as of the latest step
         self.passed: list[tuple[str, Any]] = []
+        self._receiver_object: Any = None
         self._entry: Snapshot | None = None
         self._watched: dict[int, list[str]] = {}  # an object's id -> the parameters that reach it
         self._first_writes: dict[int, int] = {}  # an object's id -> a line, in order of time
+
+    @property
+    def line(self) -> int:
+        return self.statement.first
+
+    def spelled(self) -> list[str]:
+        return self.spelling.paths() if self.spelling else []
+
+    def note_binding(self, name: str) -> None:
+        previous = self.handles.pop(name, None)
+        if binds_a_handle(self.statement, name):
+            sources = self.spelled()
+            if previous and previous.sources:  # after `node = node.next`, the old `node` needs spelling out
+                start = previous.sources[0]
+                sources = [
+                    start + path[len(name) :] if path.startswith((f"{name}.", f"{name}[")) else path
+                    for path in sources
+                ]
+            self.handles[name] = Handle(self.statement, sources)
 
     def read_names(self) -> dict[str, Any]:
         """Refresh the names, and return them as they were."""
@@ -53,6 +83,7 @@ class Call:
         unpassed = [defaults(function) for function in functions if function.__code__ is self.code]
         plain, rest, keywords = inspect.getargs(self.code)
         given = self.frame.f_locals
+        self._receiver_object = given.get(self.receiver)
         for name in plain:
             if name != self.receiver and not any(
                 name in held and held[name] is given[name] for held in unpassed
@@ -67,7 +98,7 @@ class Call:
         """Start comparing. A generator starts anew on each resume, so it is not blamed for its caller's writes."""
         self._entry = snapshot
         for parameter, value in self.passed:
-            for state, _ in snapshot.reach(value):
+            for state, _ in snapshot.reach(value, avoiding=self._receiver_object):
                 self._watched.setdefault(id(state.subject), []).append(parameter)
 
     def note_write(self, subject: Any, line: int) -> list[str]:
@@ -76,6 +107,10 @@ class Call:
         if parameters:
             self._first_writes.setdefault(id(subject), line)
         return parameters
+
+    def written(self) -> dict[int, list[str]]:
+        """For the id of each passed object that it has written to, its title and the parameter."""
+        return {key: [self.title, self._watched[key][0]] for key in self._first_writes}
 
     def settle(self, now: Snapshot) -> Iterator[tuple[str, str, int]]:
         """Stop comparing, and give the function, parameter and line of each change that has lasted."""

@@ -7,11 +7,13 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
+from gotchalab.aliasing.memory import tables
 from gotchalab.aliasing.memory.arrays import Numbers, number_text, overlap
-from gotchalab.aliasing.memory.contents import FROZEN, Default, Inherited
+from gotchalab.aliasing.memory.contents import FINGERPRINT, FROZEN, Cached, Default, Hidden, Inherited
 from gotchalab.aliasing.memory.heap import Snapshot, State
 from gotchalab.aliasing.tracing.calls import Call
-from gotchalab.aliasing.tracing.records import FILENAME, HeapObject, Member, Scope
+from gotchalab.aliasing.tracing.records import FILENAME, HeapObject, Mark, Member, Scope, Write, left_out
+from gotchalab.aliasing.tracing.writes import Transition
 
 MOST_CARDS = 12
 _MOST_NAMES = 12
@@ -23,12 +25,23 @@ _DEFINITIONS = (type, types.ModuleType, types.FunctionType, types.BuiltinFunctio
 
 
 class Drawing:
-    """Turns one snapshot into scopes and cards."""
+    """Turns each step's snapshot into scopes and cards. Most steps change no object, and reuse the last one's."""
 
-    def __init__(self, snapshot: Snapshot, sharing: dict[State, list[State]]) -> None:
+    def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
-        self._sharing = sharing
-        self._states = {state.number: state for state in snapshot.states.values()}
+        self._sharing: dict[State, list[State]] = {}
+        self._focus: dict[State, set[int]] = {}
+        self._states: dict[int, State] = {}
+        self._cards: dict[int, HeapObject] = {}
+        self._looks: dict[State, tuple[str, int]] = {}  # each object's text, and the number of its card
+
+    def advance(self, transition: Transition, focus: dict[State, set[int]]) -> None:
+        """`focus` are the slots that must be among those shown."""
+        before, after, fresh, self._sharing, _ = transition
+        if fresh or focus or self._focus or len(before.states) != len(after.states):
+            self._states = {state.number: state for state in after.states.values()}
+            self._cards, self._looks = {}, {}
+        self._snapshot, self._focus = after, focus
 
     def scope(self, call: Call, result: dict[str, Any]) -> Scope:
         names = [(name, value) for name, value in call.names.items() if self._is_data(name, value, call)]
@@ -39,9 +52,12 @@ class Drawing:
             names=self._some([*names, *result.items()], _MOST_NAMES, tail=_MOST_NAMES // 2),
         )
 
-    def cards(self, scopes: list[Scope], written: list[int]) -> list[HeapObject]:
+    def cards(self, scopes: list[Scope], marks: list[Mark], writes: list[Write]) -> list[HeapObject]:
         """The running call's objects first, and what they hold before the rest."""
         cards: dict[int, HeapObject] = {}
+        written = {mark["number"] for mark in marks}
+        for mark in marks:
+            self._focus.setdefault(self._states[mark["number"]], set()).update(mark["slots"][:2])
         for scope in [scopes[-1], *scopes[:-1]]:
             queue = deque(
                 sorted((entry["target"] for entry in scope["names"]), key=lambda n: n not in written)
@@ -49,8 +65,14 @@ class Drawing:
             while queue and len(cards) < MOST_CARDS:
                 if (number := queue.popleft()) and number not in cards:
                     state = self._states[number]
-                    cards[number] = self._card(state, scopes)
+                    if number not in self._cards or state.kind == "module":  # whose look depends on the names
+                        self._cards[number] = self._card(state, scopes)
+                    cards[number] = self._cards[number]
                     queue.extend(self._worth_a_card(state, cards[number]["entries"]))
+        for write in writes[:1]:  # a key moment always shows what it is about
+            for number in [write["target"], *(other["target"] for other in write["also"][:1])]:
+                if (write["also"] or write["argument"]) and number in self._states and number not in cards:
+                    cards[number] = self._card(self._states[number], scopes)
         return list(cards.values())
 
     def _worth_a_card(self, state: State, entries: list[Member]) -> list[int]:
@@ -74,19 +96,23 @@ class Drawing:
 
     def _target(self, value: Any) -> int:
         state = self._snapshot.states.get(id(value))
-        if state is None or (state.kind in ("class", "function") and not self._attributes(state)):
+        if state is None or (issubclass(type(value), _DEFINITIONS) and not self._attributes(state)):
             return 0
         return state.number
 
     def _entry(self, label: str, value: Any, slot: int) -> Member:
-        shared = ", shared" if self._snapshot.states.get(id(value)) in self._sharing else ""
-        text = self._snapshot.preview(value, _TEXT_ROOM) + shared
-        return Member(label=label, text=text, target=self._target(value), slot=slot)
+        if not (state := self._snapshot.states.get(id(value))):
+            return Member(label=label, text=self._snapshot.preview(value, _TEXT_ROOM), target=0, slot=slot)
+        if state not in self._looks:
+            shared = ", shared" if state in self._sharing else ""
+            self._looks[state] = self._snapshot.preview(value, _TEXT_ROOM) + shared, self._target(value)
+        text, target = self._looks[state]
+        return Member(label=label, text=text, target=target, slot=slot)
 
     def _some(self, labelled: list[tuple[str, Any]], most: int, tail: int = 2) -> list[Member]:
         slots = _ends(len(labelled), most, tail)
         return [
-            self._entry(*labelled[slot], slot) if slot >= 0 else _gap(len(labelled) - most + 1)
+            self._entry(*labelled[slot], slot) if slot >= 0 else left_out(len(labelled) - most + 1)
             for slot in slots
         ]
 
@@ -96,20 +122,20 @@ class Drawing:
             kind=state.kind,
             title=state.type_name,
             mutable=not issubclass(type(state.subject), FROZEN),
-            checked=state.checked,
+            checked=not state.gap,
             entries=[],
             columns=0,
             shared_slots=[],
         )
-        if state.numbers:
+        if state.numbers and not state.numbers.objects:
             self._fill_grid(card, state)
         elif state.kind == "module":
             named = {entry["target"] for scope in scopes for entry in scope["names"]}
             card["entries"] = self._some(list(self._members(state, named, {state})), _MOST_ROWS)
-        elif state.kind != "library":
+        else:
             attributes = self._attributes(state)
             rows = [
-                self._entry(*attributes[i]) if i >= 0 else _gap(len(attributes) - _MOST_ROWS + 1)
+                self._entry(*attributes[i]) if i >= 0 else left_out(len(attributes) - _MOST_ROWS + 1)
                 for i in _ends(len(attributes), _MOST_ROWS, 2)
             ]
             card["entries"] = self._items(state) + rows
@@ -118,7 +144,12 @@ class Drawing:
     def _items(self, state: State) -> list[Member]:
         keys, items, length, _, _ = state.contents
         most = _MOST_ROWS if keys or state.children else _MOST_CHIPS
-        slots = _ends(len(items), most, tail=2 if state.checked else 0)
+        slots = _ends(len(items), most, tail=2 if length == len(items) else 0)
+        wanted = sorted(slot for slot in self._focus.get(state, ()) if slot < len(items))[: most - 1]
+        if state.type_name == "environment":  # the other variables may be secrets
+            slots = [*wanted, -1]
+        elif most == _MOST_ROWS and not set(wanted) <= set(slots):
+            slots = [*sorted([*dict.fromkeys([*wanted, *range(most)])][: most - 1]), -1]
         fields = (
             getattr(type(state.subject), "_fields", None) if issubclass(type(state.subject), tuple) else None
         )
@@ -129,7 +160,7 @@ class Drawing:
             return str(fields[slot]) if fields else "" if state.kind == "set" else str(slot)
 
         entries = [
-            self._entry(label(slot), items[slot], slot) if slot >= 0 else _gap(length - most + 1)
+            self._entry(label(slot), items[slot], slot) if slot >= 0 else left_out(length - len(slots) + 1)
             for slot in slots
         ]
         return (
@@ -141,10 +172,19 @@ class Drawing:
     def _attributes(self, state: State) -> list[tuple[str, Any, int]]:
         _, items, _, names, attributes = state.contents
         shown = []
+        # Of a library's objects and modules, only what takes part is drawn.
+        is_folded = state.kind in ("library", "namespace", "array") or tables.is_frame_type(
+            type(state.subject)
+        )
         for slot, (name, value) in enumerate(zip(names, attributes, strict=True), len(items)):
             if isinstance(name, Default):
                 if id(value) in self._snapshot.states:
                     shown.append((f"{name} (default)", value, slot))
+            elif isinstance(name, Cached):
+                shown.append(("cached result", value, slot))
+            elif isinstance(name, Hidden) or is_folded:
+                if slot in self._focus.get(state, ()) and name is not FINGERPRINT:
+                    shown.append(("holds" if isinstance(name, Hidden) else name, value, slot))
             elif state.kind == "function":
                 if type(value) is not types.FunctionType and state.subject.__code__.co_filename == FILENAME:
                     shown.append((f"{name} (kept)", value, slot))
@@ -167,7 +207,7 @@ class Drawing:
         assert numbers is not None
         shape = numbers.shape
         card["title"] = self._snapshot.preview(state.subject)
-        if numbers.data is None or not math.prod(shape):
+        if not numbers.data:
             return
         width = shape[-1] if shape else 1
         shown = min(width, _GRID_COLUMNS if _are_short(numbers) else _GRID_COLUMNS // 2)
@@ -184,7 +224,7 @@ class Drawing:
                     card["shared_slots"].append(slot)
         card["columns"] = shown
         if hidden := math.prod(shape) - len(card["entries"]):
-            card["entries"].append(_gap(hidden))
+            card["entries"].append(left_out(hidden))
 
 
 def _are_short(numbers: Numbers) -> bool:
@@ -199,7 +239,3 @@ def _ends(length: int, most: int, tail: int) -> list[int]:
     if length <= most:
         return list(range(length))
     return [*range(most - tail - 1), -1, *range(length - tail, length)]
-
-
-def _gap(hidden: int) -> Member:
-    return Member(label="", text=f"… {hidden:,} more", target=0, slot=-1)

@@ -7,23 +7,18 @@ import builtins
 import faulthandler
 import io
 import json
-import linecache
 import os
 import sys
 import threading
-import traceback
 import types
-from collections import defaultdict
 from typing import Any, NoReturn
 
-from gotchalab.aliasing.memory import arrays
-from gotchalab.aliasing.tracing.observer import Observer, describe
-from gotchalab.aliasing.tracing.records import FILENAME
+from gotchalab.aliasing.tracing.observer import Observer
 
 
 class Child:
     def __init__(self, source: str, most_steps: int) -> None:
-        self._source = source
+        self._is_fork = False
         self._events = os.fdopen(os.dup(1), "w", encoding="ascii")
         os.dup2(2, 1)
         self._lock = threading.RLock()
@@ -33,41 +28,42 @@ class Child:
         self._importing = False
 
     def send(self, kind: str, content: Any) -> None:
+        if self._is_fork:
+            return
         with self._lock:
             self._events.write(json.dumps([kind, content], separators=(",", ":")) + "\n")
-            self._events.flush()
+            if kind != "step":  # the next line's number follows at once
+                self._events.flush()
 
-    def run(self) -> NoReturn:
-        code = compile(self._source, FILENAME, "exec", dont_inherit=True)
-        linecache.cache[FILENAME] = (len(self._source), None, self._source.splitlines(True), FILENAME)
+    def run(self, file: str, folder: str) -> NoReturn:
+        """`file` holds the program, for the processes that `multiprocessing` spawns. It imports from `folder`."""
+        self._program.__file__ = file
         sys.modules["__main__"] = self._program
-        sys.argv = [FILENAME]
-        sys.path.insert(0, "")  # only now, so that a learner's random.py cannot replace a module of ours
+        sys.argv = [file]
+        sys.path.insert(0, folder)  # only now, so that a learner's random.py cannot replace a module of ours
         sys.stdout, sys.stderr = (_text_stream(self, kind) for kind in ("stdout", "stderr"))
         builtins.input = lambda *_: self.stop("input")
         sys.breakpointhook = lambda *_, **__: None
         builtins.__import__ = self._import
-        sys.settrace(self._observer.on_call)
-        try:
-            exec(code, vars(self._program))
-        except SystemExit:
-            self.stop("exit")
-        except BaseException as error:
-            sys.settrace(None)
-            lines = [
-                line
-                for frame, line in traceback.walk_tb(error.__traceback__)
-                if frame.f_code.co_filename == FILENAME
-            ]
-            self.send("error", [lines[-1] if lines else 0, describe(error)])
-        self.stop("")
+        if hasattr(os, "register_at_fork"):
+            os.register_at_fork(after_in_child=self._leave_fork_alone)
+        threading.settrace(self._observer.on_other_thread)
+        reason = self._observer.run(vars(self._program))
+        threading._shutdown()  # type: ignore[attr-defined]  # waits for the program's threads, as Python does
+        self.stop(reason)
 
     def stop(self, reason: str) -> NoReturn:
         """Not by raising, which a bare `except:` would swallow."""
         sys.settrace(None)
-        self._observer.finish()
-        self.send("end", [reason, _shared_names(vars(self._program))])
+        self._observer.finish(reason)
         os._exit(0)
+
+    def _leave_fork_alone(self) -> None:
+        """A forked worker works on copies, and must not report steps of its own."""
+        sys.settrace(None)
+        threading.settrace(None)
+        self._is_fork = True
+        sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
 
     def _import(self, name: str, *args: Any, **kwargs: Any) -> Any:
         """Tells the parent to pause its clock, also for imports that a library makes on first use."""
@@ -111,19 +107,8 @@ def _text_stream(child: Child, kind: str) -> io.TextIOWrapper:
     return io.TextIOWrapper(raw, "utf-8", "backslashreplace", newline="\n", write_through=True)
 
 
-def _shared_names(names: dict[str, Any]) -> dict[str, Any]:
-    """Which object each top-level name refers to, and which of those overlap in memory."""
-    objects: dict[int, int] = defaultdict(lambda: len(objects))
-    named = {name: objects[id(value)] for name, value in names.copy().items() if type(name) is str}
-    found = {
-        named[name]: arrays.read(names[name], 0) for name in named if arrays.is_array_type(type(names[name]))
-    }
-    footprints = {number: numbers.footprint for number, numbers in found.items() if numbers.footprint}
-    return {"objects": named, "overlaps": list(arrays.overlapping(footprints))}
-
-
 def main() -> None:
     request = json.load(sys.stdin)
     # If the parent is killed, this watchdog still ends the process, even in the middle of C code.
     faulthandler.dump_traceback_later(request["lifetime"], exit=True)
-    Child(request["source"], request["steps"]).run()
+    Child(request["source"], request["steps"]).run(request["file"], request["folder"])

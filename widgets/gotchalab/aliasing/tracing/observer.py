@@ -2,56 +2,125 @@
 
 import ast
 import dis
+import inspect
+import linecache
+import sys
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import count
 from types import FrameType
 from typing import Any, NoReturn
 
-from gotchalab.aliasing.memory import arrays
+from gotchalab.aliasing.memory import arrays, values
 from gotchalab.aliasing.memory.contents import Reader
 from gotchalab.aliasing.memory.heap import Budget, Heap, Snapshot, State
+from gotchalab.aliasing.tracing import asides, resizing, reuse
+from gotchalab.aliasing.tracing.bindings import Bindings, changed_names
 from gotchalab.aliasing.tracing.calls import Call
 from gotchalab.aliasing.tracing.cards import Drawing
 from gotchalab.aliasing.tracing.comprehensions import borrowed_names
-from gotchalab.aliasing.tracing.effects import Effects
+from gotchalab.aliasing.tracing.gaps import Gaps
+from gotchalab.aliasing.tracing.imports import Imports
+from gotchalab.aliasing.tracing.origins import Origins
 from gotchalab.aliasing.tracing.records import FILENAME, MOST_DEPTH, Event, HeapObject, TraceStep
+from gotchalab.aliasing.tracing.routes import Routes
+from gotchalab.aliasing.tracing.spelling import Spelling
 from gotchalab.aliasing.tracing.statements import Statements
-from gotchalab.words import clipped
+from gotchalab.aliasing.tracing.writes import Transition, Writes
+from gotchalab.words import clipped, code
 
-_BUDGET = Budget(objects=1_000, items_each=10_000, items=100_000, array_bytes=16 * 2**20)
+_BUDGET = Budget(objects=1_000, items_each=10_000, items=100_000, array_bytes=16 * 2**20, library_objects=400)
 _CALLS_SHOWN = 3
 _NOT_ERRORS = (StopIteration, StopAsyncIteration, GeneratorExit, SystemExit)
 
 
 class Observer:
-    """`send` takes a kind of message and its content. `stop` takes a reason, and ends the process."""
+    """Runs one program on the current thread. It starts no process or thread, and keeps no clock.
+
+    `send` takes a kind of message and its content. `stop` takes a reason, and must end the program.
+    """
 
     def __init__(
         self, source: str, most_steps: int, send: Callable[[str, Any], None], stop: Callable[[str], NoReturn]
     ) -> None:
+        self._source = source
         self._statements = Statements(source)
+        self._imports = Imports(self._statements.tree)
         self._steps_left = most_steps
         self._send, self._stop = send, stop
-        self._heap = Heap(_BUDGET, Reader())
+        self._reader = Reader(mentioned=self._imports.mentioned)
+        self._heap = Heap(_BUDGET, self._reader)
+        self._origins, self._gaps = Origins(), Gaps()
+        self._drawing = Drawing(self._heap.latest)
         self._calls: list[Call] = []
         self._numbers = count()
         self._sent: dict[int, HeapObject] = {}
+        self._names: dict[str, Any] = {}
+        self._unchecked: set[str] = set()
+        self._aside: Call | None = None  # a call in one of the user's other files, while it runs
+        self._passed_aside: dict[int, list[str]] = {}  # what such calls have changed since the last step
+
+    def run(self, names: dict[str, Any]) -> str:
+        """Run the program with these globals. Returns "exit" if it called `sys.exit()`."""
+        self._names = names
+        tree = ast.parse(self._source)
+        if "resize" in self._imports.mentioned:
+            tree = resizing.Redirect().visit(tree)
+            names[resizing.HELPER] = self._resize
+        program = compile(tree, FILENAME, "exec", dont_inherit=True)
+        linecache.cache[FILENAME] = (len(self._source), None, self._source.splitlines(True), FILENAME)
+        tracing = sys.gettrace()
+        try:
+            sys.settrace(self.on_call)
+            try:
+                exec(program, names)
+            finally:
+                was_replaced = sys.gettrace() != self.on_call
+                sys.settrace(tracing)
+        except SystemExit:
+            return "exit"
+        except BaseException as error:
+            self._send("error", [_last_line(error), describe(error)])
+        else:
+            if was_replaced:
+                self._tell_unchecked(
+                    "The last lines were not checked, because the program turned tracing off."
+                )
+        return ""
+
+    def finish(self, reason: str) -> None:
+        """Report the changes that the unfinished calls have made so far, and how the program ended."""
+        for call in reversed(self._calls):
+            self._settle(call, self._heap.latest)
+        self._send("end", [reason, _shared_names(self._names)])
+
+    def on_other_thread(self, frame: FrameType, _event: str, _arg: Any) -> Any:
+        """For `threading.settrace`."""
+        if frame.f_code.co_filename != FILENAME or not self._statements.is_function(frame.f_code):
+            return None
+        call = self._aside_call(frame, frame.f_code.co_firstlineno in self._statements.methods)
+        self._tell_unchecked(
+            f"Only the arguments of {code(call.title)} were compared, because it ran on another thread."
+        )
+        return (
+            asides.follow(frame, call, Heap(_BUDGET, self._reader), 0, self._settle) if call.passed else None
+        )
 
     def on_call(self, frame: FrameType, _event: str, _arg: Any) -> Any:
         """For `sys.settrace`: follows the script and its functions. All else is part of the line that runs it."""
-        code = frame.f_code
-        if code.co_filename != FILENAME:
-            return None
+        if frame.f_code.co_filename != FILENAME:
+            is_own = not values.is_library(frame.f_globals.get("__name__") or "builtins")
+            return self._on_other_file(frame) if is_own and self._calls and not self._aside else None
         # Class bodies, comprehensions, annotations and type parameters can have frames too.
-        if self._calls and not self._statements.is_function(code):
+        if self._calls and not self._statements.is_function(frame.f_code):
             return None
         if len(self._calls) > MOST_DEPTH:
             self._stop("depth")
+        first = frame.f_code.co_firstlineno
         resumed: Call | None = getattr(frame.f_trace, "call", None)
-        call = resumed or Call(next(self._numbers), frame, code.co_firstlineno in self._statements.methods)
+        call = resumed or Call(next(self._numbers), frame, first in self._statements.methods)
         call.frame = frame
-        call.line = self._statements.at(frame.f_lineno if resumed else code.co_firstlineno).first
+        call.statement = self._statements.at(frame.f_lineno if resumed else first)
         self._calls.append(call)
         if not call.is_script:
             self._step("resume" if resumed else "call")
@@ -72,10 +141,46 @@ class Observer:
         on_event.call = call  # type: ignore[attr-defined]
         return on_event
 
-    def finish(self) -> None:
-        """Report the changes that the unfinished calls have made so far."""
-        for call in reversed(self._calls):
-            self._settle(call)
+    def _on_other_file(self, frame: FrameType) -> Any:
+        function = frame.f_code
+        is_ours = frame.f_globals["__name__"].startswith("gotchalab.")
+        if (
+            is_ours
+            or not function.co_flags & inspect.CO_OPTIMIZED
+            or "<" in function.co_filename[:1] + function.co_name
+        ):
+            return None
+        call = self._aside_call(frame, function.co_varnames[:1] == ("cls",))
+        call.passed = [(name, value) for name, value in call.passed if id(value) in self._heap.latest.states]
+        if not call.passed:
+            return None
+        self._aside = call
+
+        def done(call: Call, snapshot: Snapshot) -> None:
+            self._passed_aside |= call.written()
+            self._settle(call, snapshot)
+            self._aside = None
+
+        return asides.follow(frame, call, Heap(_BUDGET, self._reader), self._calls[-1].line, done)
+
+    def _aside_call(self, frame: FrameType, is_method: bool) -> Call:
+        call: Call | None = getattr(frame.f_trace, "call", None)
+        if call is None:
+            call = Call(next(self._numbers), frame, is_method)
+            call.note_arguments(self._heap.latest)
+            call.frame = None
+        return call
+
+    def _resize(self, subject: Any) -> Any:
+        snapshot = self._heap.latest
+        return resizing.method(
+            subject, Transition(snapshot, snapshot, [], _sharing(snapshot), Routes(snapshot, self._calls))
+        )
+
+    def _tell_unchecked(self, sentence: str) -> None:
+        if sentence not in self._unchecked:
+            self._unchecked.add(sentence)
+            self._send("unchecked", sentence)
 
     def _on_line(self, call: Call, line: int) -> None:
         """A line event comes before its line runs, so it is the moment to report the one before."""
@@ -87,7 +192,7 @@ class Observer:
         call.has_raised = False
         if call.running:
             self._step("line", next_line=statement.first)
-        call.running, call.line = None if isinstance(statement.node, ast.Try) else statement, statement.first
+        call.running, call.statement = None if isinstance(statement.node, ast.Try) else statement, statement
         self._send("at", call.line)
 
     def _on_return(self, call: Call, frame: FrameType, value: Any) -> None:
@@ -106,14 +211,15 @@ class Observer:
                 self._step("line")
             if returns:
                 self._step("return", result={"returns": value})
-        self._settle(call)
+        self._settle(call, self._heap.latest)
         self._calls.pop()
         call.frame = None
         if self._calls:
+            reuse.note_result(self._calls[-1], call, value, self._heap.latest)
             self._send("at", self._calls[-1].line)
 
-    def _settle(self, call: Call) -> None:
-        for mutation in call.settle(self._heap.latest):
+    def _settle(self, call: Call, snapshot: Snapshot) -> None:
+        for mutation in call.settle(snapshot):
             self._send("mutation", mutation)
 
     def _step(
@@ -130,22 +236,44 @@ class Observer:
             for call in calls
             if call in (running, script) or call.code.co_cellvars or call is calls[-2]
         }
-        roots = [*result.values()]
-        for call in [running, *calls[:-1]]:
-            roots += [*call.names.values(), *(value for _, value in call.passed)]
-        before, after = self._heap.latest, self._heap.snapshot(roots)
-        sharing = _sharing(after)
-
+        script.imported = self._imports.own_sources()
         # What changed on the way into a call was done by the caller's line.
-        writers = calls[:-1] if event in ("call", "resume") else calls
-        effects = Effects(before, after, sharing, calls, writers, self._statements.at(writers[-1].line))
-        drawing = Drawing(after, sharing)
+        is_entry = event in ("call", "resume")
+        writers = calls[:-1] if is_entry else calls
+        if not is_entry and not running.rewrites:
+            running.received.clear()
+        before, after = self._heap.latest, self._heap.snapshot(_roots(calls, result))
+        fresh = [state for key, state in after.states.items() if before.states.get(key) is not state]
+        sharing = _sharing(after)
+        transition = Transition(before, after, fresh, sharing, Routes(after, calls))
+
+        self._origins.note_objects(fresh, before, after, writers[-1].statement)
+        changed = {call: changed_names(names, call.names) for call, names in were.items()}
+        for call in calls:
+            call.spelling = Spelling(call.statement, (were.get(call, {}), call.names, script.names), after)
+            for name in changed.get(call, ()):
+                self._origins.note_name(call, name)
+                call.note_binding(name)
+        writes = Writes(transition, writers, self._origins, self._imports, self._passed_aside)
+        rebound = [
+            name for name in changed[writers[-1]] if name in were[writers[-1]] and name in writers[-1].names
+        ]
+        told = writes.told(rebound, ends_statement=not is_entry)
+        self._passed_aside = {}
+        if not is_entry:
+            running.received.clear()
+            running.rewrites.clear()
+        for sentence in self._gaps.sentences(transition):
+            self._tell_unchecked(sentence)
+
+        drawing = self._drawing
+        drawing.advance(transition, writes.focus)
         scopes = [
             drawing.scope(call, result if call is running else {})
             for call in [script, *calls[1:][-_CALLS_SHOWN:]]
         ]
-        marks = effects.marks()
-        cards = {card["number"]: card for card in drawing.cards(scopes, [mark["number"] for mark in marks])}
+        marks = writes.marks()
+        cards = {card["number"]: card for card in drawing.cards(scopes, marks, told)}
         links = [[a.number, b.number] for a, others in sharing.items() for b in others if a.number < b.number]
         step = TraceStep(
             event=event,
@@ -157,9 +285,9 @@ class Observer:
             bindings=[
                 found
                 for call in dict.fromkeys([running, script])
-                for found in effects.bindings(call, were[call])
+                for found in Bindings(transition).of(call, changed[call], were[call])
             ],
-            writes=effects.writes(),
+            writes=told,
             marks=[mark for mark in marks if mark["number"] in cards or len(marks) < 200],
             drawn=list(cards),
             cards=[card for number, card in cards.items() if card != self._sent.get(number)],
@@ -169,6 +297,18 @@ class Observer:
         )
         self._sent = cards
         self._send("step", step)
+        for call in calls:  # or the objects of this step would outlive it
+            call.spelling = None
+
+
+def _roots(calls: list[Call], result: dict[str, Any]) -> Iterator[Any]:
+    """What the running call refers to comes first, in case there is too much."""
+    yield from result.values()
+    for call in [calls[-1], *calls[:-1]]:
+        yield from call.names.values()
+        yield from (value for _, value in call.passed)
+        yield from call.received
+    yield from calls[0].imported.values()
 
 
 def _sharing(snapshot: Snapshot) -> dict[State, list[State]]:
@@ -184,6 +324,30 @@ def _sharing(snapshot: Snapshot) -> dict[State, list[State]]:
         sharing[states[a]].append(states[b])
         sharing[states[b]].append(states[a])
     return dict(sharing)
+
+
+def _shared_names(names: dict[str, Any]) -> dict[str, Any]:
+    """Which object each top-level name refers to, and which of those overlap in memory."""
+    objects: dict[int, int] = defaultdict(lambda: len(objects))
+    named = {
+        name: objects[id(value)]
+        for name, value in names.copy().items()
+        if type(name) is str and name not in (resizing.HELPER, "__file__")
+    }
+    found = {
+        named[name]: arrays.read(names[name], 0) for name in named if arrays.is_array_type(type(names[name]))
+    }
+    footprints = {number: numbers.footprint for number, numbers in found.items() if numbers.footprint}
+    return {"objects": named, "overlaps": list(arrays.overlapping(footprints))}
+
+
+def _last_line(error: BaseException) -> int:
+    line, entry = 0, error.__traceback__
+    while entry:
+        if entry.tb_frame.f_code.co_filename == FILENAME:
+            line = entry.tb_lineno
+        entry = entry.tb_next
+    return line
 
 
 def describe(error: BaseException) -> str:

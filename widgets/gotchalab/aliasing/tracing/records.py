@@ -7,6 +7,10 @@ from gotchalab.aliasing.memory.edits import Verb
 
 Event = Literal["line", "call", "resume", "return", "yield", "raise"]
 
+# How others come to see a write: by another route, as closures over the variable, by having collected
+# the object before, or as elements at the same address.
+Cause = Literal["alias", "closure", "reuse", "stride"]
+
 FILENAME = "<your program>"
 SCRIPT = "your script"
 MOST_DEPTH = 200
@@ -18,7 +22,11 @@ class Member(TypedDict):
     label: str
     text: str
     target: int  # the number of the object it refers to; 0 for a plain value
-    slot: int  # its place in its object; -1 for the entry that stands for those left out
+    slot: int  # its place in its object; -1 stands for those left out, and lower for a path in a folded scope
+
+
+def left_out(count: int) -> Member:
+    return Member(label="", text=f"… {count:,} more", target=0, slot=-1)
 
 
 class HeapObject(TypedDict):
@@ -64,11 +72,18 @@ class Other(TypedDict):
     owner: str  # the title of the scope that has this name; empty for the running one
     default: str  # the parameter, where this is a function's default value
     storage: bool  # a different object, in the same memory
+    scope: int  # the number of the scope that has this name
+    target: int  # the number of the object that it leads to; 0 where there is none to draw
 
 
 class Write(TypedDict):
-    """A change inside an object."""
+    """A change inside an object, or to a variable that closures keep."""
 
+    line: int
+    began: int  # the line on which the sharing began; 0 if nothing is shared
+    cause: Cause
+    scope: int
+    target: int
     path: str
     certain: bool  # whether the line is known to have gone by `path`
     noun: str

@@ -2,14 +2,16 @@
 
 import ast
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from types import CodeType
 
+_COPYING = {"copy", "dict", "list", "replace", "tuple"}
+_LOOPS = (ast.For, ast.AsyncFor, ast.While)
 _BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Statement:
     """For a compound statement, its header alone."""
 
@@ -17,6 +19,26 @@ class Statement:
     last: int
     node: ast.AST | None = None
     source: str = ""
+    scope: ast.AST | None = None  # the function or the module that it is in
+    loops: tuple[
+        ast.stmt, ...
+    ] = ()  # around it in that scope, outermost first; a loop's header counts as inside
+    parts: list[ast.AST] = field(default_factory=list)  # all that runs on its lines
+
+    @cached_property
+    def nodes(self) -> list[ast.AST]:
+        return [node for part in self.parts for node in ast.walk(part)]
+
+    @cached_property
+    def called(self) -> set[str]:
+        """The names of the functions and methods that it calls."""
+        callees = (node.func for node in self.nodes if isinstance(node, ast.Call))
+        return {getattr(callee, "attr", None) or getattr(callee, "id", "") for callee in callees}
+
+    @cached_property
+    def copies(self) -> bool:
+        """Whether it reads as if it made a copy."""
+        return bool(self.called & _COPYING) or bool(re.search(r"\[:\]|\[\*|\{\*\*", self.source))
 
     @cached_property
     def body(self) -> range:
@@ -25,7 +47,7 @@ class Statement:
 
     @property
     def is_loop(self) -> bool:
-        return isinstance(self.node, ast.For | ast.AsyncFor | ast.While)
+        return isinstance(self.node, _LOOPS)
 
     @property
     def is_one_line_loop(self) -> bool:
@@ -43,42 +65,49 @@ class Statements:
         self._by_line: dict[int, Statement] = {}
         self.methods: set[int] = set()  # the first lines of functions whose first parameter is the receiver
         self._functions: set[tuple[str, int]] = set()  # each one's name and first line
-        for node in ast.walk(ast.parse(source)):
-            if isinstance(node, ast.stmt | ast.ExceptHandler):
-                statement = self._statement(node)
-                for line in range(statement.first, statement.last + 1):
-                    self._by_line.setdefault(line, statement)
+        self.tree = ast.parse(source)
+        self._add(self.tree, self.tree, ())
+
+    def _add(self, parent: ast.AST, scope: ast.AST, loops: tuple[ast.stmt, ...]) -> None:
+        for node in (node for block in _BLOCKS for node in _nodes(getattr(parent, block, []))):
+            if not isinstance(node, ast.stmt | ast.ExceptHandler):  # a `case`
+                self._add(node, scope, loops)
+                continue
+            around = (*loops, node) if isinstance(node, _LOOPS) else loops
+            first, last, parts = _extent(node)
+            statement = Statement(first, last, node, "\n".join(self._lines[first - 1 : last]), scope, around)
+            for line in range(first, last + 1):
+                self._by_line.setdefault(line, statement)
+            self._by_line[first].parts.extend(parts)
             if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
-                self._functions.add((node.name, self._statement(node).first))
-            if isinstance(node, ast.ClassDef):
-                self.methods.update(
-                    self._statement(member).first for member in node.body if _is_method(member)
-                )
+                self._functions.add((node.name, first))
+                if isinstance(parent, ast.ClassDef) and not _is_static(node):
+                    self.methods.add(first)
+                self._add(node, node, ())
+            else:
+                self._add(node, scope, around)
 
     def at(self, line: int) -> Statement:
-        return self._by_line.get(line) or Statement(line, line)
+        return self._by_line.get(line) or self._by_line.setdefault(line, Statement(line, line))
 
     def is_function(self, code: CodeType) -> bool:
         """Whether the program wrote this as a `def` or a `lambda`."""
         return code.co_name == "<lambda>" or (code.co_name, code.co_firstlineno) in self._functions
 
-    def _statement(self, node: ast.stmt | ast.ExceptHandler) -> Statement:
-        first = min([node.lineno, *(decorator.lineno for decorator in getattr(node, "decorator_list", ()))])
-        last = node.end_lineno or first
-        if any(hasattr(node, block) for block in _BLOCKS):
-            parts = [
-                part for name, value in ast.iter_fields(node) if name not in _BLOCKS for part in _nodes(value)
-            ]
-            ends = (getattr(inner, "end_lineno", 0) for part in parts for inner in ast.walk(part))
-            last = max([node.lineno, *ends])
-        return Statement(first, last, node, "\n".join(self._lines[first - 1 : last]))
+
+def _extent(node: ast.stmt | ast.ExceptHandler) -> tuple[int, int, list[ast.AST]]:
+    """A statement's first line, its last line and its parts, all without its blocks."""
+    first = min([node.lineno, *(decorator.lineno for decorator in getattr(node, "decorator_list", ()))])
+    if not any(hasattr(node, block) for block in _BLOCKS):
+        return first, node.end_lineno or first, [node]
+    parts = [part for name, value in ast.iter_fields(node) if name not in _BLOCKS for part in _nodes(value)]
+    ends = (getattr(inner, "end_lineno", 0) for part in parts for inner in ast.walk(part))
+    return first, max([node.lineno, *ends]), parts
 
 
 def _nodes(value: object) -> list[ast.AST]:
     return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, ast.AST)]
 
 
-def _is_method(node: ast.stmt) -> bool:
-    if not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
-        return False
-    return not any(isinstance(d, ast.Name) and d.id == "staticmethod" for d in node.decorator_list)
+def _is_static(node: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
+    return any(isinstance(d, ast.Name) and d.id == "staticmethod" for d in node.decorator_list)

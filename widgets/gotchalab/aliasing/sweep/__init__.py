@@ -1,0 +1,1 @@
+"""`pytest --aliasing=PACKAGE`: watches a package's functions while its own tests run."""

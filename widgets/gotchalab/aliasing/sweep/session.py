@@ -1,0 +1,88 @@
+"""The sweep's part in a pytest session."""
+
+import json
+import sys
+from collections.abc import Generator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from gotchalab import files
+from gotchalab.aliasing.sweep.findings import Key, read_accepted
+from gotchalab.aliasing.sweep.importing import Finder
+from gotchalab.aliasing.sweep.watching import Sweep
+
+
+class Session:
+    def __init__(self, config: pytest.Config, options: Any) -> None:
+        packages = [name.strip() for names in options.aliasing for name in names.split(",")]
+        if bad := [name for name in packages if not all(part.isidentifier() for part in name.split("."))]:
+            raise ValueError(f"--aliasing got {bad[0]!r}: give the name by which the package is imported.")
+        here = config.invocation_params.dir
+        self._json: Path | None = options.aliasing_json and here / options.aliasing_json
+        if self._json and not self._json.parent.is_dir():
+            raise ValueError(
+                f"There is no folder {self._json.parent}: make it, or write the findings elsewhere."
+            )
+        self._accepted: set[Key] = (
+            read_accepted(here / options.aliasing_accept) if options.aliasing_accept else set()
+        )
+        self._is_strict: bool = options.aliasing_strict
+        self._sweep = Sweep(packages)
+        self._finder = Finder(self._sweep, config.rootpath)
+        self._failure = ""
+        self._finder.catch_up()
+        sys.meta_path.insert(0, self._finder)
+
+    def pytest_unconfigure(self) -> None:
+        if self._finder in sys.meta_path:
+            sys.meta_path.remove(self._finder)
+
+    def pytest_collection_finish(self) -> None:
+        self._finder.catch_up()
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
+        self._sweep.start_test(item.nodeid)
+        try:
+            return (yield)
+        finally:
+            self._sweep.end_test()
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_testnodedown(self, node: Any) -> None:
+        """xdist calls this in the main process as each worker ends."""
+        if packed := getattr(node, "workeroutput", {}).get("aliasing"):
+            self._sweep.findings.merge(packed)
+        else:
+            self._sweep.findings.note_gap(
+                f"worker {node.gateway.id}", "", "it crashed, and its findings are lost"
+            )
+
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        findings = self._sweep.findings
+        if hasattr(session.config, "workeroutput"):
+            session.config.workeroutput["aliasing"] = findings.packed()
+            return
+        if self._json:
+            files.replace(
+                {
+                    self._json: json.dumps([finding._asdict() for finding in findings.ranked()], indent=1)
+                    + "\n"
+                }
+            )
+        if not findings.files:
+            findings.note_gap(
+                ", ".join(self._sweep.packages), "", "the tests imported no Python module of this name"
+            )
+        if self._is_strict and (not findings.files or findings.found.keys() - self._accepted):
+            self._failure = "there are new findings" if findings.files else "nothing was watched"
+            session.exitstatus = session.exitstatus or pytest.ExitCode.TESTS_FAILED
+
+    def pytest_terminal_summary(self, terminalreporter: Any, config: pytest.Config) -> None:
+        terminalreporter.section(f"aliasing: {', '.join(self._sweep.packages)}")
+        for line in self._sweep.findings.lines(self._accepted, config.option.verbose > 0):
+            terminalreporter.line(line)
+        if self._failure:
+            terminalreporter.line(f"--aliasing-strict fails this run, because {self._failure}.", red=True)

@@ -1,0 +1,51 @@
+"""The settings that imported modules hold."""
+
+import ast
+import sys
+from types import ModuleType
+from typing import Any
+
+from gotchalab.aliasing.memory import values
+
+_CONTAINERS = (dict, list, set)
+
+
+class Imports:
+    """Libraries are far too large to snapshot, so only the attributes that the program mentions are read."""
+
+    def __init__(self, tree: ast.AST) -> None:
+        nodes = list(ast.walk(tree))
+        self.mentioned = sorted(
+            {node.attr for node in nodes if isinstance(node, ast.Attribute) and node.attr[:2] != "__"}
+        )
+        self._sources = {node.module for node in nodes if isinstance(node, ast.ImportFrom) and node.module}
+        plain = (alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names)
+        self._packages = {name.partition(".")[0] for name in (*plain, *self._sources)} - {"__main__"}
+        self._modules_indexed = 0
+        self._index: dict[int, tuple[str, str]] = {}
+
+    def own_sources(self) -> dict[str, Any]:
+        """The user's modules after `from`, which have no name in the program."""
+        return {
+            name: sys.modules[name]
+            for name in self._sources
+            if name in sys.modules and not values.is_library(name)
+        }
+
+    def variable(self, subject: Any) -> tuple[str, str] | None:
+        """The module and the name under which an imported package keeps this dict, list or set."""
+        if not self._packages or not issubclass(type(subject), _CONTAINERS):
+            return None
+        if self._modules_indexed != len(sys.modules):
+            self._modules_indexed = len(sys.modules)
+            self._index = {
+                id(value): (module_name, name)
+                for module_name, module in sorted(sys.modules.copy().items(), reverse=True)
+                if module_name.partition(".")[0] in self._packages and isinstance(module, ModuleType)
+                for name, value in values.namespace(module).copy().items()
+                if issubclass(type(value), _CONTAINERS) and not name.startswith("__")
+            }
+        found = self._index.get(id(subject))
+        return (
+            found if found and values.namespace(sys.modules.get(found[0])).get(found[1]) is subject else None
+        )
