@@ -108,9 +108,14 @@ QUADRATIC = {
     ),
     "beside a wide layer": (beside_a_wide_layer, 8, "aten::matmul", "hand"),
     "a fixed number of chunks": (in_four_chunks, MATRIX / 2, "aten::matmul", "hand"),
-    "chunks that are all kept": (chunks_kept, MATRIX, "aten::matmul", ""),
+    "chunks that are all kept": (chunks_kept, MATRIX, "aten::matmul", "cause is unknown"),
     "dense mask": (dense_mask, 5, "aten::scaled_dot_product_attention", "dense mask"),
-    "a contrastive loss": (lambda n: (randn(n, 8) @ randn(8, n)).log_softmax(1), 8, "aten::matmul", ""),
+    "a contrastive loss": (
+        lambda n: (randn(n, 8) @ randn(8, n)).log_softmax(1),
+        8,
+        "aten::matmul",
+        "pairwise loss",
+    ),
     "math kernel": (five_dimensions, None, "aten::scaled_dot_product_attention", "4-D"),
 }
 LINEAR = {

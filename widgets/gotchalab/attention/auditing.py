@@ -1,87 +1,25 @@
-"""Whether a model holds memory that grows with the square of its input's length."""
+"""Whether a model holds memory that grows faster than its input's length."""
 
 import math
-import textwrap
 import warnings
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from itertools import accumulate
-from numbers import Real
 
-from gotchalab.attention import formulas, growth
+from gotchalab.attention import escapes, growth
+from gotchalab.attention.causes import FAST_OPERATORS, Cause
 from gotchalab.attention.growth import Growth
-from gotchalab.attention.lengths import measure_lengths
-from gotchalab.attention.profiling import Event, measure
-from gotchalab.attention.remedies import FAST_OPERATORS, remedy
-from gotchalab.words import format_bytes, listed
+from gotchalab.attention.lengths import measure_lengths, measure_nearby
+from gotchalab.attention.profiling import Event, Measurement, measure
+from gotchalab.attention.remedies import remedy
+from gotchalab.attention.report import Audit
+from gotchalab.words import listed
 
 _CUDA_SOFTMAX_LIMIT = 1024
-_NEGLIGIBLE = 1e-6  # bytes per token²: what rounding leaves of a block that came and went
-
-
-@dataclass(frozen=True)
-class Audit:
-    """How a model's memory grows with the length of its input.
-
-    Attributes:
-        quadratic: Whether a pass ever holds memory that grows with the square of the length.
-        bytes_per_token_squared: The most of that memory held at once.
-        operator: The operator that made the largest such block, or "".
-        module: The innermost module that was running then, or "".
-        remedy: What to do about it, or "".
-        warnings: Sentences on what limits the verdict.
-        device: Where the passes were measured.
-    """
-
-    quadratic: bool
-    bytes_per_token_squared: float
-    operator: str
-    module: str
-    remedy: str
-    warnings: tuple[str, ...]
-    device: str
-    _peaks: tuple[tuple[int, int], ...] = field(repr=False)
-    _moments: frozenset[Growth] = field(repr=False)
-
-    def peak_bytes(self, tokens: int) -> int:
-        """Predict the peak of one pass, beyond the model's parameters.
-
-        Args:
-            tokens: The length of the input.
-        """
-        tokens = formulas.integer("tokens", tokens)
-        return round(max(moment.at(tokens) for moment in self._moments))
-
-    def longest(self, budget: float) -> int:
-        """Find the most tokens whose predicted peak is within a budget.
-
-        Args:
-            budget: The bytes that are free once the model is loaded.
-        """
-        if not isinstance(budget, Real) or not 0 <= budget < math.inf:
-            raise ValueError(f"The budget is a number of bytes, such as 8 * 2**30 for 8 GiB, not {budget!r}.")
-        return formulas.longest(self.peak_bytes, budget)
-
-    def __repr__(self) -> str:
-        top = self._peaks[-1][0]
-        verdict = f"Linear: up to {top:,} tokens, nothing held grows with the square of the length."
-        if self.quadratic:
-            verdict = f"Quadratic: a pass holds {self.bytes_per_token_squared:,.6g} bytes per token²."
-        further = [(tokens, self.peak_bytes(tokens)) for tokens in (4 * top, 16 * top)]
-        rows = [
-            ("Made by", " in ".join(filter(None, [self.operator, self.module]))),
-            ("Measured", f"{_points(self._peaks[1::2])}, on {self.device}"),
-            ("Predicted", _points(further)),
-            ("Remedy", self.remedy),
-            *(("Warning", warning) for warning in self.warnings),
-        ]
-        fill = partial(textwrap.fill, width=88, subsequent_indent=" " * 13, break_long_words=False)
-        return "\n".join([verdict, *(fill(f"  {label:<11}{text}") for label, text in rows if text)])
 
 
 def audit(run: Callable[[int], object], *, max_tokens: int = 1024) -> Audit:
-    """Measure a model at rising lengths, and find memory that grows with the square of the length.
+    """Measure a model at rising lengths, and find memory that grows with the square of the length or faster.
 
     Args:
         run: Makes one pass when called as `run(tokens)`, on an input of that length.
@@ -89,15 +27,35 @@ def audit(run: Callable[[int], object], *, max_tokens: int = 1024) -> Audit:
 
     >>> import torch
     >>> report = audit(lambda tokens: torch.ones(tokens, tokens), max_tokens=64)
-    >>> report.quadratic, report.peak_bytes(1000)
-    (True, 4000000)
+    >>> report.power, report.peak_bytes(1000)
+    (2, 4000000)
     """
     if not callable(run):
         raise ValueError("audit needs a function that takes a length, such as `lambda tokens: model(…)`.")
-    passes, stop = measure_lengths(lambda tokens: measure(lambda: run(tokens)), max_tokens)
-    *_, last = passes.values()
+    python_peaks: dict[int, int] = {}
+
+    def one_pass(tokens: int) -> object:
+        result, python_peaks[tokens] = escapes.python_peak(partial(run, tokens))
+        return result
+
+    def measure_at(tokens: int) -> Measurement:
+        return measure(partial(one_pass, tokens))
+
+    passes, stop = measure_lengths(measure_at, max_tokens)
+    top, last = max(passes.items())
+    blocks, judged = growth.of_blocks(_timelines(passes), _timelines(measure_nearby(measure_at, top)))
+    outside = escapes.outside_torch(python_peaks, top)
+    escaped = [outside] if outside else []
+    if last._seen.handed_off:
+        escaped.append(escapes.HANDED_OFF)
+    if not judged:
+        escaped.append(
+            f"Memory leaps just before {top:,} tokens, too late to see how it goes on: raise max_tokens."
+        )
+    if not escaped and len({measured._events for measured in passes.values()}) == 1:
+        raise ValueError("Memory is the same at every length: make run(tokens) use an input of that length.")
+
     events = last._events
-    blocks = growth.of_blocks(list(passes), [measured._events for measured in passes.values()])
     moments = list(
         accumulate(
             events,
@@ -105,49 +63,91 @@ def audit(run: Callable[[int], object], *, max_tokens: int = 1024) -> Audit:
             initial=Growth(),
         )
     )
-    worst = max(range(len(moments)), key=lambda i: round(moments[i].squared, 6))
-    blamed = _growing(events[:worst], blocks)
-    inside = events[blamed[0]].inside if blamed else ()
-    cautions = [stop] if stop else []
-    if last._fast_path_off:
-        cautions.append(
-            "The fast path is switched off in this process, so this holds only for a program that also calls "
-            "torch.backends.mha.set_fastpath_enabled(False)."
-        )
-    if last._modes:
-        cautions.append(
-            f"nn.MultiheadAttention ran with {listed(sorted(last._modes))}, which hides its fast path. "
-            "To see what inference does, audit again after model.eval() and under torch.no_grad()."
-        )
-        warnings.warn(f"{listed(sorted(last._modes))} may hide the fast path.".capitalize(), stacklevel=2)
-    names = {name for block in blamed for name in events[block].inside}
-    if last.device != "cpu" and names & FAST_OPERATORS and min(passes) <= _CUDA_SOFTMAX_LIMIT:
-        cautions.append(
-            f"On CUDA the masked fast path holds twice as much past {_CUDA_SOFTMAX_LIMIT:,} tokens. "
-            "To predict those lengths, audit with max_tokens=4096."
-        )
+    worst = max(range(len(moments)), key=lambda i: (moments[i].power > 1, round(moments[i].at(top, 2))))
+    blamed = _growing(events[:worst], blocks, top)
+    names = {name for event in blamed for name in event.inside}
+    inside = blamed[0].inside if blamed else ()
+    file, line, advice = "", 0, ""
+    if blamed or outside:
+        sizes = {events[block].change for block, its in blocks.items() if its.power > 1}
+        file, line, cause = _diagnose(partial(run, top), blamed, sizes)
+        advice = remedy(cause, names, top)
     return Audit(
-        quadratic=bool(blamed),
-        bytes_per_token_squared=round(moments[worst].squared, 6),
+        power=None if escaped else max([1, *(its.power for its in blocks.values())]),
+        quadratic=bool(blamed or outside),
+        bytes_per_token_squared=round(moments[worst].at(top, 2) / top**2, 6),
         operator=next((name for name in inside if "::" in name), ""),
         module=next(
             (name.removesuffix(".forward") for name in inside[::-1] if name.endswith(".forward")), ""
         ),
-        remedy=remedy(names, last._operators) if blamed else "",
-        warnings=tuple(cautions),
+        file=file,
+        line=line,
+        remedy=advice,
+        warnings=tuple(filter(None, [*escaped, stop, *_cautions(last, top, names)])),
         device=last.device,
         _peaks=tuple((tokens, measured.peak_bytes) for tokens, measured in passes.items()),
         _moments=frozenset(moments),
     )
 
 
-def _growing(events: Sequence[Event], blocks: dict[int, Growth]) -> list[int]:
-    """The blocks that grow with the square and are still held after `events`, the largest first."""
+def _timelines(passes: Mapping[int, Measurement]) -> dict[int, Sequence[Event]]:
+    return {tokens: measured._events for tokens, measured in passes.items()}
+
+
+def _growing(events: Sequence[Event], blocks: Mapping[int, Growth], tokens: int) -> list[Event]:
+    """The blocks that grow faster than the length and are still held after `events`.
+
+    The steepest and largest come first, but the backward pass's come last: they have no line of their own.
+    """
+
+    def rank(event: Event) -> tuple[bool, int, float]:
+        in_backward = any(name.startswith("autograd::") for name in event.inside)
+        return in_backward, -blocks[event.block].power, -blocks[event.block].at(tokens, 2)
+
     freed = {event.block for event in events if event.change < 0}
-    held = (event.block for event in events if event.block not in freed)
-    growing = (block for block in held if blocks[block].squared > _NEGLIGIBLE)
-    return sorted(growing, key=lambda block: -blocks[block].squared)
+    return sorted((e for e in events if e.block not in freed and blocks[e.block].power > 1), key=rank)
 
 
-def _points(points: Sequence[tuple[int, int]]) -> str:
-    return " and ".join(f"{format_bytes(size)} at {tokens:,} tokens" for tokens, size in points)
+def _diagnose(
+    one_pass: Callable[[], object], blamed: Sequence[Event], sizes: Collection[int]
+) -> tuple[str, int, Cause]:
+    """Return the file and the line that make the first of the `blamed` blocks, and what it is for."""
+    from gotchalab.attention.dataflow import follow
+
+    calls = follow(one_pass, sizes)
+    if blamed:
+        block = blamed[0]
+        calls = [call for call in calls if call.operator in block.inside]
+        # A fused operator does not return its matrix.
+        calls = [call for call in calls if call.size == block.change] or calls
+    else:  # NumPy made it, so torch can only show where it is used
+        calls = [call for call in calls if call.cause.masks]
+    best = max(calls, key=lambda call: ("softmax" in call.cause.facts, call.cause.is_known), default=None)
+    return (best.file, best.line, best.cause) if best else ("", 0, Cause())
+
+
+def _cautions(last: Measurement, top: int, blamed: Collection[str]) -> list[str]:
+    """Sentences on what would make another run of the same model differ."""
+    seen, cautions = last._seen, []
+    if seen.fast_path_off:
+        cautions.append(
+            "The fast path is switched off in this process, so this holds only for a program that also calls "
+            "torch.backends.mha.set_fastpath_enabled(False)."
+        )
+    if seen.modes:
+        cautions.append(
+            f"nn.MultiheadAttention ran with {listed(sorted(seen.modes))}, which hides its fast path. "
+            "To see what inference does, audit again after model.eval() and under torch.no_grad()."
+        )
+        warnings.warn(f"{listed(sorted(seen.modes))} may hide the fast path.".capitalize(), stacklevel=3)
+    if (window := max(seen.windows, default=0)) >= top:
+        cautions.append(
+            f"The model's config has a window of {window:,} tokens, and past it the model may build a dense "
+            f"mask. To see that, audit with max_tokens={2 * window}."
+        )
+    if last.device != "cpu" and FAST_OPERATORS.intersection(blamed) and 3 * top // 8 <= _CUDA_SOFTMAX_LIMIT:
+        cautions.append(
+            f"On CUDA the masked fast path holds twice as much past {_CUDA_SOFTMAX_LIMIT:,} tokens. "
+            "To predict those lengths, audit with max_tokens=4096."
+        )
+    return cautions

@@ -71,9 +71,14 @@ def tile(tokens: int) -> tuple[int, int]:
     return min(tokens, 256 if tokens >= 768 else 64 if tokens >= 192 else 32), min(tokens, 512)
 
 
-def element_bytes(dtype: object) -> int:
+def dtype_name(dtype: object) -> str:
+    """Return "float16" for `torch.float16`, "FP16" and the like."""
     name = str(dtype).strip().lower().removeprefix("torch.")
-    if (size := _ELEMENT_BYTES.get(_SHORT_NAMES.get(name, name))) is None:
+    return _SHORT_NAMES.get(name, name)
+
+
+def element_bytes(dtype: object) -> int:
+    if (size := _ELEMENT_BYTES.get(dtype_name(dtype))) is None:
         raise ValueError(f"There is no formula for dtype {dtype!r}: choose from {', '.join(_ELEMENT_BYTES)}.")
     return size
 

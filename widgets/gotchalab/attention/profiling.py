@@ -10,10 +10,13 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from itertools import accumulate
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gotchalab.attention.formulas import THREADS
 from gotchalab.words import format_bytes
+
+if TYPE_CHECKING:
+    from gotchalab.attention.watching import Seen
 
 _DEVICE_TYPES = {0: "cpu", 1: "cuda"}  # as c10::DeviceType numbers them
 _SCALAR_BYTES = 8
@@ -47,17 +50,17 @@ class Measurement:
     device: str
     _events: tuple[Event, ...] = field(repr=False)
     _operators: frozenset[str] = field(repr=False)
-    _reasons: tuple[str, ...] = field(repr=False)
-    _modes: frozenset[str] = field(repr=False)
-    _fast_path_off: bool = field(repr=False)
+    _seen: "Seen" = field(repr=False, compare=False)
 
     def __repr__(self) -> str:
-        if not self.peak_bytes:
-            return "Peak: 0 bytes. Only tensors count, and the call made none."
         words = (
             f"Peak: {format_bytes(self.peak_bytes)} ({self.peak_bytes:,} bytes), measured on {self.device}"
         )
-        return f"{words}, with the fast path switched off" if self._fast_path_off else words
+        if self._seen.handed_off:
+            return f"{words}. That leaves out the work that went to another thread or process."
+        if not self.peak_bytes:
+            return "Peak: 0 bytes. Only tensors count, and the call made none."
+        return f"{words}, with the fast path switched off" if self._seen.fast_path_off else words
 
 
 def measure(fn: Callable[[], object]) -> Measurement:
@@ -99,15 +102,7 @@ def measure(fn: Callable[[], object]) -> Measurement:
     _refuse_other_devices(result, timelines, operators)
     device = max(timelines, key=lambda name: (name != "cpu", peak(timelines[name])), default="cpu")
     events = tuple(timelines.get(device, ()))
-    return Measurement(
-        peak(events),
-        device,
-        events,
-        operators,
-        tuple(seen.reasons),
-        frozenset(seen.modes),
-        seen.fast_path_off,
-    )
+    return Measurement(peak(events), device, events, operators, seen)
 
 
 def peak(events: Sequence[Event]) -> int:

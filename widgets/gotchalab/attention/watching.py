@@ -4,32 +4,46 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from queue import SimpleQueue
+from traceback import walk_stack
 from types import FrameType
 from typing import Any
 
 import torch
 
+_CONCURRENCY = {"threading", "queue", "concurrent", "multiprocessing", "subprocess"}
+_HAND_OFFS = {"start", "submit", "put", "get", "send", "join", "wait"}
+_PRINTING = ("ipykernel.iostream", "tqdm")  # these use threads too
+_WINDOWS = ("sliding_window", "attention_chunk_size")
+
 
 @dataclass
 class Seen:
-    """About the `nn.MultiheadAttention` calls that did not take the fast path."""
+    """What one call did that the profiler does not record."""
 
-    reasons: list[str] = field(default_factory=list)  # in torch's own words
+    reasons: list[str] = field(default_factory=list)  # for not taking the fast path, in torch's own words
     modes: set[str] = field(default_factory=set)  # what would differ at inference
     fast_path_off: bool = False
+    handed_off: bool = False  # work went to another thread or process
+    windows: set[int] = field(default_factory=set)  # in the configs of Hugging Face modules
 
 
 @contextmanager
 def watching() -> Iterator[Seen]:
-    """Note why the fast path is not taken, and give the profiler a span for each `forward`."""
+    """Fill in a `Seen`, and give the profiler a span for each `forward`."""
     seen = Seen()
     spans: dict[FrameType, ExitStack] = {}
 
-    def on_event(frame: FrameType, event: str, _result: Any) -> None:
+    def on_event(frame: FrameType, event: str, value: Any) -> None:
         if event == "call" and frame.f_code.co_name == "forward":
             name = frame.f_code.co_qualname.rpartition("<locals>.")[2]
             spans[frame] = ExitStack()
             spans[frame].enter_context(torch.profiler.record_function(name))
+            seen.windows.update(_windows(frame.f_locals.get("self")))
+        elif event == "call" and frame.f_code.co_name in _HAND_OFFS:
+            seen.handed_off |= _is_hand_off(frame)
+        elif event == "c_call" and isinstance(getattr(value, "__self__", None), SimpleQueue):
+            seen.handed_off = True
         elif event == "return" and frame in spans:
             spans.pop(frame).close()
             if frame.f_code is torch.nn.MultiheadAttention.forward.__code__:
@@ -41,6 +55,19 @@ def watching() -> Iterator[Seen]:
         yield seen
     finally:
         sys.setprofile(previous)
+
+
+def _windows(module: object) -> list[int]:
+    config = getattr(module, "config", None)
+    if not type(config).__module__.startswith("transformers."):
+        return []
+    return [size for name in _WINDOWS if isinstance(size := vars(config).get(name), int)]
+
+
+def _is_hand_off(frame: FrameType) -> bool:
+    if frame.f_globals.get("__name__", "").partition(".")[0] not in _CONCURRENCY:
+        return False
+    return not any(one.f_globals.get("__name__", "").startswith(_PRINTING) for one, _ in walk_stack(frame))
 
 
 def _note(names: dict[str, Any], seen: Seen) -> None:

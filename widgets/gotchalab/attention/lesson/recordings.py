@@ -10,7 +10,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from gotchalab import files, shipped
-from gotchalab.attention import formulas, remedies
+from gotchalab.attention import causes, formulas
 from gotchalab.attention.profiling import Event
 
 FOLDER = shipped.DATA / "attention"
@@ -90,12 +90,12 @@ def measured_outcome(setting: dict[str, str]) -> Outcome:
 
     measured = calls.with_switches(setting, **BOARD)
     signs = {
-        "fast": remedies.FAST_OPERATORS,
-        "math": {remedies.MATH_OPERATOR},
+        "fast": causes.FAST_OPERATORS,
+        "math": {causes.MATH_OPERATOR},
         "flash": {"aten::scaled_dot_product_attention"},
     }
     path = next((path for path, operators in signs.items() if operators & measured._operators), "weights")
-    return Outcome(path, measured.peak_bytes, "".join(measured._reasons[:1]))
+    return Outcome(path, measured.peak_bytes, "".join(measured._seen.reasons[:1]))
 
 
 def _name(setting: dict[str, str]) -> str:

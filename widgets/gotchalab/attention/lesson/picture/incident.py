@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from gotchalab.attention import formulas
-from gotchalab.attention.growth import Growth
 from gotchalab.attention.lesson import recordings
 from gotchalab.attention.lesson.picture import chart
 from gotchalab.scene import Disc, Frame, Shape, Story, Text
@@ -17,7 +17,16 @@ _FAILED_MEGAPIXELS, _FAILED_GIB = 8, 30.75
 _MATRIX_BYTES = 16 * 2  # per token²: 16 heads of bfloat16
 
 
-def fits() -> dict[str, Growth]:
+class Parabola(NamedTuple):
+    squared: float
+    linear: float
+    fixed: float = 0
+
+    def at(self, tokens: int) -> float:
+        return (self.squared * tokens + self.linear) * tokens + self.fixed
+
+
+def fits() -> dict[str, Parabola]:
     """By least squares: a parabola through the origin for the fast path, and a line for SDPA."""
     rows = recordings.reported()
     tokens = np.array([row["tokens"] for row in rows])
@@ -26,7 +35,7 @@ def fits() -> dict[str, Growth]:
         sizes = [row[f"{path}_gb"] * 1e9 for row in rows]
         return [float(factor) for factor in np.linalg.lstsq(tokens[:, None] ** powers, sizes)[0]]
 
-    return {"fast": Growth(*fit("fast", [2, 1])), "sdpa": Growth(0, *fit("sdpa", [1, 0]))}
+    return {"fast": Parabola(*fit("fast", [2, 1])), "sdpa": Parabola(0, *fit("sdpa", [1, 0]))}
 
 
 def story() -> Story:

@@ -1,0 +1,237 @@
+"""Following the large tensors through one more pass, to see what they are for and which line makes them.
+
+It watches torch's operators, so `@`, `einsum` and `bmm` all look the same to it.
+"""
+
+import sys
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from traceback import walk_stack
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+import torch
+from torch import Tensor
+from torch.utils._python_dispatch import TorchDispatchMode
+
+from gotchalab.attention import masks
+from gotchalab.attention.causes import FAST_OPERATORS, Cause, Fact, Mask
+
+_PRODUCTS = {"mm", "bmm", "addmm", "baddbmm"}
+_FACTS: dict[str, Fact] = {
+    **dict.fromkeys(["_softmax", "_safe_softmax"], "softmax"),
+    **dict.fromkeys(["_log_softmax", "logsumexp", "log_sigmoid_forward"], "pairwise"),
+    **dict.fromkeys(["binary_cross_entropy_with_logits", "_cdist_forward", "_euclidean_dist"], "pairwise"),
+    **dict.fromkeys(["_pdist_forward", "topk", "argmax", "argmin", "sort"], "pairwise"),
+    **dict.fromkeys(["bernoulli", "native_dropout"], "dropout"),
+    "exp": "exp",
+}
+_HARMLESS = {"_to_copy", "clone", "copy", "amax", "max", "sum", "empty_like", "nan_to_num", "_log_softmax"}
+_REDUCTIONS = {"sum", "mean", "amax", "amin", "max", "min"}
+
+
+class OperatorCall(NamedTuple):
+    """One operator that ran: its name, the bytes of its result, and the line of Python that called it."""
+
+    operator: str
+    size: int
+    file: str
+    line: int
+    cause: Cause
+
+
+@dataclass
+class _Group:
+    """Large tensors that were computed from one another. Groups merge, as in union-find."""
+
+    cause: Cause = field(default_factory=Cause)
+    parent: "_Group | None" = None
+
+    def root(self) -> "_Group":
+        group = self
+        while group.parent:
+            group = group.parent
+        return group
+
+
+def follow(one_pass: Callable[[], object], sizes: Collection[int]) -> list[OperatorCall]:
+    """Run a pass, and return its calls in order. Tensors of these `sizes`, in bytes, are followed."""
+    follower = _Follower(sizes)
+    with suppress(Exception), follower:  # a model that cannot be watched still has its measurements
+        result = one_pass()
+        follower.note_results(result)
+    return [call._replace(cause=group.root().cause) for call, group in follower.calls]
+
+
+class _Follower(TorchDispatchMode):
+    def __init__(self, sizes: Collection[int]) -> None:
+        super().__init__()
+        self.calls: list[tuple[OperatorCall, _Group]] = []
+        self._sizes = sizes
+        self._groups: WeakKeyDictionary[torch.UntypedStorage, _Group] = WeakKeyDictionary()
+        self._stages: WeakKeyDictionary[torch.UntypedStorage, str] = WeakKeyDictionary()
+
+    def __torch_dispatch__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        kwargs = kwargs or {}
+        if (
+            torch.is_inference_mode_enabled()
+        ):  # there, `matmul` and its like arrive before they are taken apart
+            with self:
+                if (result := func.decompose(*args, **kwargs)) is not NotImplemented:
+                    return result
+        result = func(*args, **kwargs)
+        outputs = list(_tensors(result))
+        if not func.is_view and "view" not in func.name() and torch._C._current_autograd_node() is None:
+            named = dict(zip((one.name for one in func._schema.arguments), args, strict=False)) | kwargs
+            self._record(func._schema.name, named, outputs)
+        return result
+
+    def note_results(self, result: object) -> None:
+        for tensor in _tensors(result):
+            if self._stage(tensor) == "weights":
+                self._groups[tensor.untyped_storage()].root().cause.facts.add("returned")
+
+    def _record(self, operator: str, named: dict[str, Any], outputs: Sequence[Tensor]) -> None:
+        name = operator.partition("::")[2].removesuffix("_")
+        inputs = list(_tensors(list(named.values())))
+        group = self._merged(inputs)
+        cause = group.cause
+        stage = ""
+        if "scaled_dot_product" in name or operator in FAST_OPERATORS:
+            _note_fused(cause, named)
+            outputs = []
+        elif name in _PRODUCTS:
+            stage = self._note_product(cause, inputs)
+            outputs = outputs if stage else []
+        elif any(map(self._stage, inputs)):
+            stage = self._note_step(cause, name, named, inputs)
+        elif _is_pairing(inputs):
+            stage = "scores" if name == "mul" else ""
+            cause.facts.add("pairwise")
+        if name in _FACTS:
+            cause.facts.add(_FACTS[name])
+        for output in outputs:
+            if _size(output) in self._sizes:
+                self._groups[output.untyped_storage()] = group
+                self._stages[output.untyped_storage()] = stage
+        file, line = _locate(cause)
+        self.calls.append(
+            (OperatorCall(operator, max(map(_size, outputs), default=0), file, line, cause), group)
+        )
+
+    def _merged(self, inputs: Sequence[Tensor]) -> _Group:
+        found = (self._groups.get(tensor.untyped_storage()) for tensor in inputs)
+        first, *others = [group for group in found if group] or [_Group()]
+        root = first.root()
+        for other in others:
+            if (joining := other.root()) is not root:
+                joining.parent = root
+                root.cause.facts |= joining.cause.facts
+                root.cause.masks |= joining.cause.masks
+        return root
+
+    def _stage(self, tensor: Tensor) -> str:
+        """Return "scores" from the product of queries and keys up to the softmax, then "weights", if either."""
+        return self._stages.get(tensor.untyped_storage(), "")
+
+    def _note_product(self, cause: Cause, inputs: Sequence[Tensor]) -> str:
+        *added, left, right = inputs
+        for operand, across in ((left, -1), (right, -2)):
+            if self._stage(operand):
+                cause.facts.add("attention")
+                totals = operand.sum(across, dtype=torch.float32)
+                is_average = (
+                    ((totals - 1).abs() < 0.02).logical_or(totals == 0).logical_or(totals.isnan()).all()
+                )
+                if not is_average and not cause.facts & {"dropout", "summed"}:
+                    cause.facts.add("altered")
+                return ""
+        if left.size(-1) >= min(left.size(-2), right.size(-1)):  # a layer's weights, not a head's keys
+            return ""
+        if added and _size(added[0]) in self._sizes:
+            cause.masks.add(masks.of_addend(added[0]))
+        return "scores"
+
+    def _note_step(self, cause: Cause, name: str, named: dict[str, Any], inputs: Sequence[Tensor]) -> str:
+        """Note what one operator does to the scores or the weights, and return which of them it gives."""
+        stages = {self._stage(tensor) for tensor in inputs}
+        others = [tensor for tensor in inputs if not self._stage(tensor) and tensor.numel() > 1]
+        if _FACTS.get(name) in ("softmax", "exp"):
+            return "weights"
+        if name in _REDUCTIONS:
+            cause.facts.add("summed" if "weights" in stages else "pairwise")
+        if "weights" in stages:
+            if name == "mul" and _is_pairing(inputs):
+                cause.facts.add("attention")
+            return "weights"
+        if name in ("masked_fill", "where") and others:
+            kept_where_true = name == "where" and bool(self._stage(named["self"]))
+            filler = named.get("value", named.get("other" if kept_where_true else "self"))
+            if torch.as_tensor(filler).max() <= masks.HIDDEN:
+                cause.masks.add(masks.of_visible(others[0] if kept_where_true else ~others[0]))
+            else:
+                cause.facts.add("altered")
+        elif name in ("add", "sub") and others:
+            if others[0].size(-1) > 1:  # softmax ignores one number for a whole row, such as its maximum
+                cause.masks.add(masks.of_addend(others[0] if name == "add" else -others[0]))
+        elif name == "add" and len({tensor.untyped_storage() for tensor in inputs if tensor.numel() > 1}) > 1:
+            cause.masks.add(Mask("bias"))  # a second product, as with relative positions
+        elif others or name not in {*_HARMLESS, "mul", "div", "add", "sub", "eq", "isneginf"}:
+            cause.facts.add("altered")
+        return "scores" if name not in ("eq", "isneginf") else ""
+
+
+def _note_fused(cause: Cause, named: dict[str, Any]) -> None:
+    cause.facts.add("fused")
+    for mask in _tensors([named.get(name) for name in ("attn_mask", "attn_bias", "mask")]):
+        if named.get("mask_type") == 1:  # the fast path's padding mask, of batch by keys
+            cause.masks.add(Mask("padding"))
+        else:
+            cause.masks.add(masks.of_visible(~mask) if mask.dtype == torch.bool else masks.of_addend(mask))
+
+
+def _is_pairing(inputs: Sequence[Tensor]) -> bool:
+    """Whether two float tensors are broadcast against each other, as in `x[:, None] - x[None]`."""
+    if len(inputs) != 2 or not all(tensor.is_floating_point() for tensor in inputs):
+        return False
+    sizes = list(zip(inputs[0].shape[::-1], inputs[1].shape[::-1], strict=False))
+    return any(a == 1 < b for a, b in sizes) and any(b == 1 < a for a, b in sizes)
+
+
+def _locate(cause: Cause) -> tuple[str, int]:
+    """Return the innermost line outside torch, and note in `cause` which stock layer or model is running."""
+    place = None
+    for frame, line in walk_stack(sys._getframe()):
+        if frame.f_code is follow.__code__:
+            break
+        module = frame.f_globals.get("__name__", "")
+        if not place and module != __name__ and module.partition(".")[0] not in ("torch", "einops"):
+            place = frame.f_code.co_filename, line
+        owner = frame.f_locals.get("self") if frame.f_code.co_name == "forward" else None
+        if isinstance(owner, torch.nn.MultiheadAttention):
+            cause.facts.add("stock")
+        elif hasattr(owner, "_supports_sdpa"):  # every Hugging Face model says whether it does
+            _note_model(cause, owner)
+    return place or ("", 0)
+
+
+def _note_model(cause: Cause, model: Any) -> None:
+    cause.model = type(model).__name__
+    if model._supports_sdpa:
+        cause.facts.add("has sdpa")
+    if getattr(model.config, "use_cache", False) and not model.config.is_encoder_decoder:
+        cause.facts.add("cache")
+
+
+def _tensors(value: object) -> Iterator[Tensor]:
+    if isinstance(value, Tensor):
+        if value.layout == torch.strided and not value.is_nested:
+            yield value
+    elif isinstance(value, tuple | list | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _tensors(item)
+
+
+def _size(tensor: Tensor) -> int:
+    return tensor.untyped_storage().nbytes()

@@ -1,0 +1,113 @@
+"""The audit's result, and its words."""
+
+import linecache
+import math
+import textwrap
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from numbers import Real
+
+from gotchalab.attention import formulas
+from gotchalab.attention.growth import Growth, Point
+from gotchalab.words import format_bytes
+
+_POWERS = {3: "Third", 4: "Fourth", 5: "Fifth", 6: "Sixth"}
+
+
+@dataclass(frozen=True)
+class Audit:
+    """How a model's memory grows with the length of its input. In a notebook it shows with a chart.
+
+    Attributes:
+        power: The highest power of the length that any block grows with: 1, 2, 3, 4…, or None if memory
+            escaped the audit. 1 holds only up to the longest length measured.
+        quadratic: Whether memory was seen to grow with a power of 2 or more. False is no all-clear
+            unless `power` is 1.
+        bytes_per_token_squared: The most of that memory held at once. Where the power is above 2, this
+            is its value at the longest length measured.
+        operator: The operator that made the largest such block, or "".
+        module: The innermost module that was running then, or "".
+        file: The source file, outside torch, that made that block, or "".
+        line: The line in that file, or 0.
+        remedy: What to do about it and whether that keeps the results, or "" if nothing was found.
+        warnings: Sentences on what limits the verdict.
+        device: Where the passes were measured.
+    """
+
+    power: int | None
+    quadratic: bool
+    bytes_per_token_squared: float
+    operator: str
+    module: str
+    file: str
+    line: int
+    remedy: str
+    warnings: tuple[str, ...]
+    device: str
+    _peaks: tuple[Point, ...] = field(repr=False)
+    _moments: frozenset[Growth] = field(repr=False)
+
+    def peak_bytes(self, tokens: int) -> int:
+        """Predict the peak of one pass, beyond the model's parameters. It raises if memory escaped.
+
+        Args:
+            tokens: The length of the input.
+        """
+        tokens = formulas.integer("tokens", tokens)
+        if self.power is None:
+            raise ValueError("Memory escaped this audit, so it cannot predict: see its warnings.")
+        return round(max(moment.at(tokens) for moment in self._moments))
+
+    def longest(self, budget: float) -> int:
+        """Find the most tokens whose predicted peak is within a budget.
+
+        Args:
+            budget: The bytes that are free once the model is loaded.
+        """
+        if not isinstance(budget, Real) or not 0 <= budget < math.inf:
+            raise ValueError(f"The budget is a number of bytes, such as 8 * 2**30 for 8 GiB, not {budget!r}.")
+        return formulas.longest(self.peak_bytes, budget)
+
+    def __repr__(self) -> str:
+        top = self._peaks[-1][0]
+        further = [(tokens, self.peak_bytes(tokens)) for tokens in (4 * top, 16 * top) if self.power]
+        fill = partial(textwrap.fill, width=88, subsequent_indent=" " * 13, break_long_words=False)
+        lines = [self._verdict()]
+        if self.file:  # never wrapped, so that an editor can follow it
+            lines.append(f"  Where      {self.file}:{self.line}")
+            lines.append(f"             {linecache.getline(self.file, self.line).strip()}".rstrip())
+        rows = [
+            ("Made by", " in ".join(filter(None, [self.operator, self.module]))),
+            ("Measured", f"{_points(self._peaks[-3::2])}, on {self.device}"),
+            ("Predicted", _points(further)),
+            ("Remedy", self.remedy),
+            *(("Warning", warning) for warning in self.warnings),
+        ]
+        lines += [fill(f"  {label:<11}{text}") for label, text in rows if text]
+        return "\n".join(filter(None, lines))
+
+    def _verdict(self) -> str:
+        if self.power is None:
+            seen = "it grows faster than the length" if self.quadratic else "this is no all-clear"
+            return f"Could not check: some memory escaped the audit, and {seen}."
+        if self.power == 1:
+            return f"Linear: up to {self._peaks[-1][0]:,} tokens, nothing held grows with the square of the length."
+        if self.power == 2:
+            return f"Quadratic: a pass holds {self.bytes_per_token_squared:,.6g} bytes per token²."
+        return f"{_POWERS[self.power]} power: twice the length takes up to {2**self.power} times the memory."
+
+    def _ipython_display_(self) -> None:
+        print(self)
+        with suppress(ImportError):  # the tools also work without the widgets
+            from IPython.display import display
+
+            from gotchalab.attention.chart import story
+            from gotchalab.player import Player
+
+            display(Player(story(self._peaks, self.peak_bytes if self.power else None, self.device)))
+
+
+def _points(points: Sequence[Point]) -> str:
+    return " and ".join(f"{format_bytes(size)} at {tokens:,} tokens" for tokens, size in points)
