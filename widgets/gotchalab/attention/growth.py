@@ -16,6 +16,7 @@ Site = tuple[str, ...]
 Point = tuple[int, int]  # a length, and the bytes at that length
 
 HIGHEST_POWER = 6  # attention over a volume, by its side
+_FEW = 4  # blocks
 _NEGLIGIBLE = 1e-12  # what rounding leaves of a block that came and went
 # Exponents, for sizes that are no exact polynomial, as when lengths are padded or the allocator rounds up.
 _ABOVE_LINEAR, _NEARLY_SQUARE = 1.3, 1.7
@@ -70,7 +71,11 @@ def of_blocks(
         if {*lengths[-4:], *nearby} <= {*alike}:
             series = [([event], {n: made[n][i].change for n in alike}) for i, event in enumerate(made[top])]
         else:  # a loop that runs more often as the input grows, or a new branch: judge what it holds at once
-            series = [(made[top], {n: peak(run.get(site, ())) for n, run in runs.items()})]
+            held = {n: peak(run.get(site, ())) for n, run in runs.items()}
+            largest = {n: max((event.change for event in made[n]), default=0) for n in runs}
+            if held[top] <= _FEW * largest[top]:  # between close lengths, a loop's leftovers would mislead
+                held |= {n: held[top] * largest[n] // largest[top] for n in nearby}
+            series = [(made[top], held)]
         for events, sizes in series:
             points = [(n, sizes[n]) for n in lengths if n in sizes]
             near = next(((n, sizes[n]) for n in nearby), None)

@@ -67,7 +67,8 @@ def _for_a_mask(mask: Mask, tokens: int) -> str:
         f"build only their rows of the {'bias' if mask.kind == 'bias' else 'mask'}, pass those as attn_mask, "
     )
     advice = {
-        "padding": f"Pass one row of it as attn_mask, shaped (batch, 1, 1, tokens), with True for a key that counts. {_SAME}",
+        "padding": f"Pass one row of it as attn_mask, shaped (batch, 1, 1, tokens), with True for a "
+        f"key that counts. {_SAME}",
         "causal": f"{causal} {_SAME}",
         "causal with padding": f"{causal} The results stay the same, except at the padding.",
     }.get(mask.kind, f"Work in chunks instead: {_SLICES.format(rows)}. {_SAME} {_CHECKPOINT}")

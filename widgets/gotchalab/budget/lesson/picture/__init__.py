@@ -1,0 +1,1 @@
+"""The pictures of the lesson on where the memory goes."""

@@ -1,0 +1,31 @@
+"""What both pictures share: each part's colour, and a table of the parts as bars."""
+
+from gotchalab.budget.job import PARTS, Moment
+from gotchalab.scene import Box, Shape, Text
+from gotchalab.scene.layout import align, below, beside
+from gotchalab.scene.palette import Role
+from gotchalab.words import format_bytes
+
+WIDTH, FOLD = 720, 340
+# From the bottom of a stack to its top.
+ROLES: dict[str, Role] = {
+    "weights": "plain",
+    "optimizer": "accent",
+    "gradients": "changed",
+    "activations": "good",
+    "attention": "danger",
+}
+_BAR = 236
+
+
+def table(title: Text, moment: Moment, most: int) -> list[Shape]:
+    """A bar for each part below the title, in the order of a stack. A full bar is `most` bytes."""
+    shapes: list[Shape] = [title]
+    for part, role in reversed(ROLES.items()):
+        name = below(Text(f"{part} name", 0, 0, PARTS[part], role, 12, bold=True), shapes, 9)
+        room = below(Box(f"{part} room", 0, 0, _BAR, 14, "quiet", "band", 2), name, 2)
+        size = moment.parts[part]
+        bar = Box(f"{part} bar", 0, 0, _BAR * size / most, 14, role, "solid", 0)
+        figure = Text(f"{part} size", 0, 0, format_bytes(size) if size else "none", size=12)
+        shapes += [*name, *room, *(align(bar, room, "start") if size else ()), *beside(figure, room)]
+    return shapes

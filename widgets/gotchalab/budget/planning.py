@@ -1,0 +1,93 @@
+"""Dry runs of one config under several settings, with whatever goes wrong turned into a sentence."""
+
+import os
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+from unittest.mock import patch
+
+import torch
+import transformers
+
+from gotchalab.budget import models, steps
+from gotchalab.budget.job import Job, Moment
+from gotchalab.budget.ledger import UnplannableError
+from gotchalab.words import clipped
+
+
+class Planner:
+    """Plans the model of one config. It keeps each model that it builds, and each run."""
+
+    def __init__(self, config: Mapping[str, Any]) -> None:
+        self._config = config
+        self._models: dict[Job, Any] = {}
+        self._runs: dict[Job, steps.DryRun] = {}
+        self.architecture: str = config["architectures"][0]
+        with _contained():
+            self.has_sdpa: bool = models.model_class(config)._supports_sdpa
+
+    def moments(self, job: Job) -> list[Moment]:
+        """Return the bytes of each part after every allocation and free of one step."""
+        with self._explained(job):
+            return list(steps.with_matrices(self._run(job), self._model(job), job).moments())
+
+    def peak_bytes(self, job: Job) -> int:
+        with self._explained(job):
+            return max(moment.total for moment in self._run(job).moments())
+
+    def parameters(self, job: Job) -> int:
+        return int(self._model(job).num_parameters())
+
+    def most_tokens(self, job: Job) -> tuple[int | None, bool]:
+        with self._explained(job):
+            return models.most_tokens(self._model(job))
+
+    def remarks(self, job: Job) -> Iterator[str]:
+        """Sentences on what is assumed for this kind of model."""
+        config = self._model(job).config
+        if config.is_encoder_decoder:
+            yield "The decoder's input is taken to be as long as the encoder's."
+        if {"vision_config", "audio_config"} & config.sub_configs.keys():
+            yield "The input is text alone. The weights for images or sound are counted, but not their use."
+        if job.train and not models.has_token_loss(self._model(job)):
+            yield "This class has no loss over a vocabulary, so a small loss on its output stands in."
+
+    def _model(self, job: Job) -> Any:
+        kind = replace(job, tokens=1, batch=1)
+        if kind not in self._models:
+            with torch.device("meta"):
+                self._models[kind] = models.build(self._config, job)
+        return self._models[kind]
+
+    def _run(self, job: Job) -> steps.DryRun:
+        if job not in self._runs:
+            self._runs[job] = steps.dry_run(self._model(job), job)
+        return self._runs[job]
+
+    @contextmanager
+    def _explained(self, job: Job) -> Iterator[None]:
+        start = f"{self.architecture} cannot be planned at {job.tokens:,} tokens"
+        try:
+            with _contained():
+                yield
+        except UnplannableError as error:
+            raise ValueError(f"{start}: {error}.") from error
+        except Exception as error:  # a config can make a model raise anything
+            said = clipped(" ".join(str(error).split()), 200).rstrip(".")
+            raise ValueError(
+                f"{start} ({type(error).__name__}: {said}): check the config's sizes, and the settings."
+            ) from error
+
+
+@contextmanager
+def _contained() -> Iterator[None]:
+    """Keep transformers from fetching kernels from the Hub, and from warning of a model that never runs."""
+    verbosity = transformers.logging.get_verbosity()
+    transformers.logging.set_verbosity_error()
+    try:
+        with patch.dict(os.environ, USE_HUB_KERNELS="NO"), warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        transformers.logging.set_verbosity(verbosity)
