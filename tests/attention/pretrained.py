@@ -1,33 +1,52 @@
-"""Audits real pretrained models. It needs `transformers` and a download, so pytest does not collect it."""
+"""Audits and plans real models, and measures them. It downloads them, so pytest does not collect it."""
+
+import sys
 
 import torch
 import transformers
 
 from gotchalab import attention
+from gotchalab.budget import fit
 from gotchalab.words import format_bytes
 
+NAMES = [
+    "openai-community/gpt2",
+    "HuggingFaceTB/SmolLM2-135M-Instruct",
+    "google-bert/bert-base-uncased",
+    "FacebookAI/roberta-base",
+    "distilbert/distilbert-base-uncased",
+    "sentence-transformers/all-mpnet-base-v2",
+    "google-t5/t5-small",
+]
+TOKENS = 512
 
-def report(name, implementation, padded):
-    model = transformers.AutoModel.from_pretrained(name, attn_implementation=implementation).eval()
 
+def runner(model):
     @torch.no_grad()
     def run(tokens):
-        mask = torch.ones(1, tokens, dtype=torch.long)
-        mask[:, -1] = not padded
-        return model(torch.randint(1000, (1, tokens)), attention_mask=mask)
+        ids = torch.randint(5, 1000, (1, tokens))
+        decoder = {"decoder_input_ids": ids} if model.config.is_encoder_decoder else {}
+        return model(ids, **decoder)
 
-    most = model.config.max_position_embeddings
-    predicted = attention.audit(run, max_tokens=most // 2).peak_bytes(most)
-    measured = attention.measure(lambda: run(most)).peak_bytes
-    print(f"\n{name}, {implementation}, {'padded' if padded else 'no padding'}\n{attention.audit(run)}")
-    print(
-        f"At {most} tokens: {format_bytes(predicted)} predicted from half the length, "
-        f"{format_bytes(measured)} measured"
-    )
+    return run
+
+
+def report(name):
+    config = transformers.AutoConfig.from_pretrained(name)
+    kind = getattr(transformers, config.architectures[0])
+    for implementation in ("eager", "sdpa") if kind._supports_sdpa else ("eager",):
+        model = kind.from_pretrained(name, attn_implementation=implementation, dtype=torch.float32).eval()
+        run = runner(model)
+        found = attention.audit(run, max_tokens=TOKENS // 2)
+        measured = attention.measure(lambda run=run: run(TOKENS)).peak_bytes
+        plan = fit(name, tokens=TOKENS, dtype="float32", attention=implementation)
+        print(f"\n{name}, {implementation}\n{found}")
+        sizes = (found.peak_bytes(TOKENS), plan.peak_bytes - plan.parts["weights"], measured)
+        print("At {} tokens: {} predicted, {} planned, {} measured".format(TOKENS, *map(format_bytes, sizes)))
 
 
 if __name__ == "__main__":
+    transformers.logging.disable_progress_bar()
     print(f"torch {torch.__version__}, transformers {transformers.__version__}")
-    for name in ("openai-community/gpt2", "google-bert/bert-base-uncased"):
-        for implementation, padded in (("eager", False), ("sdpa", False), ("sdpa", True)):
-            report(name, implementation, padded)
+    for name in sys.argv[1:] or NAMES:
+        report(name)

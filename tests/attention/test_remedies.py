@@ -100,6 +100,11 @@ MASKS = {
     ),
     "window": (lambda gap, k: (gap >= 0) & (gap < 20), "sliding window of 20 keys", None),
     "two-sided window": (lambda gap, k: gap.abs() < 20, "sliding window of 39 keys", None),
+    "causal with a gap": (
+        lambda gap, k: (gap >= 0) & (torch.arange(k.size(-2)) != 1),
+        "hides padding too",
+        None,
+    ),
     "prefix": (lambda gap, k: (gap >= 0) | (torch.arange(k.size(-2)) < 5), "neither", None),
     "strided": (lambda gap, k: (gap >= 0) & (gap % 2 == 0), "neither", None),
 }
@@ -118,7 +123,7 @@ def test_the_advice_follows_what_the_mask_is(use, sees, phrase, cure):
     before = on_heads(lambda q, k, v: use(q, k, v, sees(gaps(q, k), k)))
     found = assert_cures(before, on_heads(cure or chunks), phrase)
     assert ("is_causal" in found.remedy) == (phrase == "is_causal=True")
-    assert ("would change the results" in found.remedy) == ("Work in chunks" in found.remedy) == (not cure)
+    assert ("ould change the results" in found.remedy) == ("Work in chunks" in found.remedy) == (not cure)
 
 
 def alibi(q, k, v, start=0):
@@ -221,6 +226,17 @@ def test_stock_layers():
     assert ("sliding window of 10" in window.remedy, "is_causal" in window.remedy) == (True, False)
 
 
+@torch.no_grad()
+def test_a_causal_mask_that_a_stock_decoder_never_reads():
+    model = nn.Transformer(8, 2, 1, 1, 8, batch_first=True).decoder.eval()
+
+    def decode(mask, **options):
+        return switched_off(lambda n: model(numbers(1, n, 8), numbers(1, 4, 8), mask(n), **options))
+
+    before = decode(nn.Transformer.generate_square_subsequent_mask)
+    assert_cures(before, decode(lambda n: torch.zeros(1, 1), tgt_is_causal=True), "tgt_is_causal")
+
+
 def test_a_stock_layer_in_training():
     layer = nn.TransformerEncoderLayer(8, 2, 8, batch_first=True)
     assert ".dropout to 0.0" in audit(lambda n: layer(numbers(1, n, 8))).remedy
@@ -292,3 +308,12 @@ def test_a_hugging_face_model_with_padding_or_a_window_beyond_the_audit():
 
     assert_cures(padded, hidden_states(model), "with no padding")
     assert "max_tokens=8192" in audit(hidden_states(model)).warnings[0]
+
+
+def test_a_window_in_any_layer_counts():
+    def attend(q, k, v):
+        for window in (10**6, 20):
+            q = USES["masked_fill"](q, k, v, (gaps(q, k) >= 0) & (gaps(q, k) < window))
+        return q
+
+    assert "sliding window of 20" in audit(on_heads(attend)).remedy

@@ -20,6 +20,7 @@ CONFIGS = {
     "MixtralForCausalLM": DECODER | {"num_local_experts": 4},
     "BertForMaskedLM": ENCODER,
     "RobertaForMaskedLM": ENCODER,
+    "DebertaV2ForMaskedLM": ENCODER | {"relative_attention": True, "pos_att_type": ["p2c", "c2p"]},
     "DistilBertForSequenceClassification": SIZES | {"hidden_dim": 128},
     "T5ForConditionalGeneration": SIZES | {"d_kv": 16, "d_ff": 128, "decoder_start_token_id": 0},
 }

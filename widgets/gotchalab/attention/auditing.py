@@ -123,7 +123,12 @@ def _diagnose(
     else:  # NumPy made it, so torch can only show where it is used
         calls = [call for call in calls if call.cause.masks]
     best = max(calls, key=lambda call: ("softmax" in call.cause.facts, call.cause.is_known), default=None)
-    return (best.file, best.line, best.cause) if best else ("", 0, Cause())
+    if not best:
+        return "", 0, Cause()
+    for call in calls:  # every layer runs that line, and they may have different masks
+        if (call.file, call.line) == (best.file, best.line):
+            best.cause.absorb(call.cause)
+    return best.file, best.line, best.cause
 
 
 def _cautions(last: Measurement, top: int, blamed: Collection[str]) -> list[str]:

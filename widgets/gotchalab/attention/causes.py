@@ -23,7 +23,7 @@ Fact = Literal[
 
 
 class Mask(NamedTuple):
-    kind: Literal["padding", "causal", "causal with padding", "window", "other", "bias"]
+    kind: Literal["padding", "causal", "causal with padding", "causal with gaps", "window", "other", "bias"]
     width: int = 0  # of a window: the most keys that one query sees
     looks_ahead: bool = True  # whether a query may see a later key
 
@@ -35,6 +35,10 @@ class Cause:
     facts: set[Fact] = field(default_factory=set)
     masks: set[Mask] = field(default_factory=set)
     model: str = ""  # the class of the Hugging Face model that did it, if one did
+
+    def absorb(self, other: "Cause") -> None:
+        self.facts |= other.facts
+        self.masks |= other.masks
 
     @property
     def is_known(self) -> bool:

@@ -115,10 +115,33 @@ class _Follower(TorchDispatchMode):
             if _size(output) in self._sizes:
                 self._groups[output.untyped_storage()] = group
                 self._stages[output.untyped_storage()] = stage
-        file, line = _locate(cause)
+        file, line = self._locate(cause)
         self.calls.append(
             (OperatorCall(operator, max(map(_size, outputs), default=0), file, line, cause), group)
         )
+
+    def _locate(self, cause: Cause) -> tuple[str, int]:
+        """Return the innermost line outside torch, and note in `cause` which stock layer or model is running."""
+        place = None
+        for frame, line in walk_stack(sys._getframe()):
+            if frame.f_code is follow.__code__:
+                break
+            module = frame.f_globals.get("__name__", "")
+            if not place and module != __name__ and module.partition(".")[0] not in ("torch", "einops"):
+                place = frame.f_code.co_filename, line
+            owner = frame.f_locals.get("self") if frame.f_code.co_name == "forward" else None
+            if isinstance(owner, torch.nn.MultiheadAttention):
+                cause.facts.add("stock")
+                self._note_stock_mask(frame.f_locals.get("attn_mask"))
+            elif hasattr(owner, "_supports_sdpa"):  # every Hugging Face model says whether it does
+                _note_model(cause, owner)
+        return place or ("", 0)
+
+    def _note_stock_mask(self, given: object) -> None:
+        """Note the mask that a stock layer was given. With `is_causal`, no operator ever reads it."""
+        for mask in _tensors(given):
+            if not (cause := self._merged([mask]).cause).masks and _size(mask) in self._sizes:
+                cause.absorb(Cause({"stock", "fused"}, {masks.of_stock_mask(mask)}))
 
     def _merged(self, inputs: Sequence[Tensor]) -> _Group:
         found = (self._groups.get(tensor.untyped_storage()) for tensor in inputs)
@@ -127,8 +150,7 @@ class _Follower(TorchDispatchMode):
         for other in others:
             if (joining := other.root()) is not root:
                 joining.parent = root
-                root.cause.facts |= joining.cause.facts
-                root.cause.masks |= joining.cause.masks
+                root.cause.absorb(joining.cause)
         return root
 
     def _stage(self, tensor: Tensor) -> str:
@@ -188,7 +210,7 @@ def _note_fused(cause: Cause, named: dict[str, Any]) -> None:
         if named.get("mask_type") == 1:  # the fast path's padding mask, of batch by keys
             cause.masks.add(Mask("padding"))
         else:
-            cause.masks.add(masks.of_visible(~mask) if mask.dtype == torch.bool else masks.of_addend(mask))
+            cause.masks.add(masks.of_stock_mask(mask))
 
 
 def _is_pairing(inputs: Sequence[Tensor]) -> bool:
@@ -197,23 +219,6 @@ def _is_pairing(inputs: Sequence[Tensor]) -> bool:
         return False
     sizes = list(zip(inputs[0].shape[::-1], inputs[1].shape[::-1], strict=False))
     return any(a == 1 < b for a, b in sizes) and any(b == 1 < a for a, b in sizes)
-
-
-def _locate(cause: Cause) -> tuple[str, int]:
-    """Return the innermost line outside torch, and note in `cause` which stock layer or model is running."""
-    place = None
-    for frame, line in walk_stack(sys._getframe()):
-        if frame.f_code is follow.__code__:
-            break
-        module = frame.f_globals.get("__name__", "")
-        if not place and module != __name__ and module.partition(".")[0] not in ("torch", "einops"):
-            place = frame.f_code.co_filename, line
-        owner = frame.f_locals.get("self") if frame.f_code.co_name == "forward" else None
-        if isinstance(owner, torch.nn.MultiheadAttention):
-            cause.facts.add("stock")
-        elif hasattr(owner, "_supports_sdpa"):  # every Hugging Face model says whether it does
-            _note_model(cause, owner)
-    return place or ("", 0)
 
 
 def _note_model(cause: Cause, model: Any) -> None:

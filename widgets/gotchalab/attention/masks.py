@@ -8,6 +8,11 @@ from gotchalab.attention.causes import Mask
 HIDDEN = -1000  # adding this or less to a score leaves it no weight
 
 
+def of_stock_mask(mask: Tensor) -> Mask:
+    """Read a mask as torch's own layers take it: True hides a key, and floats are added."""
+    return of_visible(~mask) if mask.dtype == torch.bool else of_addend(mask)
+
+
 def of_addend(added: Tensor) -> Mask:
     """Read a tensor that is added to the scores. It is a bias unless each entry is 0 or hides its score."""
     added = _matrices(added)
@@ -30,8 +35,8 @@ def of_visible(visible: Tensor) -> Mask:
     if (visible == everything.tril()).all():
         return Mask("causal", looks_ahead=False)
     padded_on_the_right = (last_row[..., 1:] <= last_row[..., :-1]).all()
-    if padded_on_the_right and (visible == everything.tril() & last_row).all():
-        return Mask("causal with padding", looks_ahead=False)
+    if (visible == everything.tril() & last_row).all():
+        return Mask("causal with padding" if padded_on_the_right else "causal with gaps", looks_ahead=False)
     behind, ahead = int(last_row.sum(-1).max()) - 1, int(visible[..., 0, :].sum(-1).max()) - 1
     if (visible == everything.tril(ahead).triu(-behind)).all():
         return Mask("window", behind + 1 + ahead, looks_ahead=ahead > 0)

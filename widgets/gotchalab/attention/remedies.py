@@ -9,6 +9,7 @@ _SWITCH = "torch.backends.mha.set_fastpath_enabled(False)"
 _SAME = "The results stay the same."
 _CHECKPOINT = "In training, also wrap each slice in torch.utils.checkpoint."
 _SLICES = "take 256 queries at a time against all the keys, {}and join the outputs with torch.cat"
+_PADDED = ("padding", "causal with padding", "causal with gaps")
 _UNKNOWN = (
     "The cause is unknown: it matches no attention, mask, position bias or pairwise loss that the audit "
     "knows, so there is no remedy that it can vouch for."
@@ -44,8 +45,8 @@ def _hardest(masks: Collection[Mask]) -> Mask | None:
     """The one mask to advise on, where layers have several, or one layer adds them one after another."""
     kinds = {mask.kind for mask in masks}
     if kinds == {"causal", "padding"}:  # the padding may be on the left
-        return Mask("other")
-    order = ["padding", "causal", "causal with padding", "window", "other", "bias"]
+        return Mask("causal with gaps")
+    order = ["padding", "causal", "causal with padding", "causal with gaps", "window", "other", "bias"]
     return max(masks, key=lambda mask: (order.index(mask.kind), mask.width), default=None)
 
 
@@ -54,6 +55,7 @@ def _what_it_is(mask: Mask, tokens: int) -> str:
         "padding": "The mask is the same for every query, as padding is.",
         "causal": f"At {tokens:,} tokens the mask is exactly causal.",
         "causal with padding": f"At {tokens:,} tokens the mask is causal, with padding on the right.",
+        "causal with gaps": "The mask is causal and hides padding too, so dropping it could change the results.",
         "window": f"The mask is a sliding window of {mask.width:,} keys, so dropping it would change the results.",
         "other": "The mask is neither plain causal nor plain padding, so dropping it would change the results.",
         "bias": "A bias is added to the scores, so dropping it would change the results.",
@@ -81,7 +83,7 @@ def _for_attention_by_hand(cause: Cause, mask: Mask | None, tokens: int) -> list
         return [
             *sentences,
             f"It has a step that {_SDPA} lacks, such as a cap on the scores, so switching to that would change "
-            f"the results. Where the softmax runs over the keys, work in chunks instead: {_SLICES.format('')}. "
+            f"the results. If the softmax runs over the keys, work in chunks instead: {_SLICES.format('')}. "
             f"{_SAME} {_CHECKPOINT}",
         ]
     sentences.append(
@@ -190,14 +192,16 @@ def _for_hugging_face(cause: Cause, mask: Mask | None, tokens: int) -> list[str]
         sentences.append("But SDPA cannot return the weights, so leave out output_attentions.")
     if "dropout" in cause.facts:
         sentences.append("On a CPU, also set its config's attention dropout to 0, which changes training.")
-    if mask and mask.kind not in ("padding", "causal"):
+    if mask and mask.kind in _PADDED:
+        sentences.append("Padded input may still need a dense mask, which is smaller.")
+    elif mask and mask.kind != "causal":
         sentences.append(f"A smaller matrix will remain. {_for_a_models_mask(cause, mask, tokens)}")
     return sentences
 
 
 def _for_a_models_mask(cause: Cause, mask: Mask, tokens: int) -> str:
     """For a Hugging Face model, which builds its mask itself."""
-    if mask.kind in ("padding", "causal with padding"):
+    if mask.kind in _PADDED:
         return (
             "It builds that mask for padding. Run inputs one at a time, or batch those of equal length, with no "
             "padding. The results for the real tokens stay the same."

@@ -2,6 +2,7 @@
 
 import linecache
 import math
+import sys
 import textwrap
 from collections.abc import Sequence
 from contextlib import suppress
@@ -76,7 +77,7 @@ class Audit:
         fill = partial(textwrap.fill, width=88, subsequent_indent=" " * 13, break_long_words=False)
         lines = [self._verdict()]
         if self.file:  # never wrapped, so that an editor can follow it
-            lines.append(f"  Where      {self.file}:{self.line}")
+            lines.append(f"  Where      {_place(self.file, self.line)}")
             lines.append(f"             {linecache.getline(self.file, self.line).strip()}".rstrip())
         rows = [
             ("Made by", " in ".join(filter(None, [self.operator, self.module]))),
@@ -107,6 +108,12 @@ class Audit:
             from gotchalab.player import Player
 
             display(Player(story(self._peaks, self.peak_bytes if self.power else None, self.device)))
+
+
+def _place(file: str, line: int) -> str:
+    """A notebook's cell has a made-up file name, which would tell the reader nothing."""
+    shell = (ipython := sys.modules.get("IPython")) and ipython.get_ipython()
+    return f"line {line} of its cell" if shell and shell.compile.format_code_name(file) else f"{file}:{line}"
 
 
 def _points(points: Sequence[Point]) -> str:

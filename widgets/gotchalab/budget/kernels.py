@@ -39,6 +39,9 @@ class _Kernels(TorchFunctionMode):
             return torch.native_dropout(args[0], kwargs["p"], True)[0]  # it keeps a mask of bools, not floats
         if func in (torch.tensor, torch.as_tensor) and not isinstance(args[0], Tensor):
             return func(*args, **kwargs | {"device": "cpu"}).to("meta")  # so that the ledger sees its values
+        if func is Tensor.__getitem__ and isinstance(args[1], tuple):  # likewise for x[:, [0, -1]]
+            index = (torch.tensor(one, device="cpu") if isinstance(one, list) else one for one in args[1])
+            return func(args[0], tuple(index))
         return func(*args, **kwargs)
 
     def _attention(
