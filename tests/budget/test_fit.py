@@ -52,6 +52,7 @@ def test_longest_is_the_last_length_that_fits_and_each_saving_is_a_plan(transfor
     assert f"The longest input that fits is {plan.longest:,}" in " ".join(repr(plan).split())
 
 
+@pytest.mark.slow
 def test_changes_are_combined_when_none_is_enough(transformers):
     plan = fit(LLAMA, tokens=1024, batch=4, train=True, attention="eager", memory="10MB")
     *alone, together = plan.changes

@@ -55,15 +55,10 @@ def _download(name: str) -> Path:
         raise ValueError(
             f"{name} is gated: accept its terms on Hugging Face and run `hf auth login`, or give its config.json."
         ) from error
-    except (errors.HfHubHTTPError, errors.HFValidationError) as error:
+    except Exception as error:  # a missing model, a private one and a broken connection can all look alike
         raise ValueError(
-            f"{clipped(name, 100)} is no file here, and Hugging Face gave no config.json for it: check the name, "
-            "and for a private or gated model run `hf auth login`."
-        ) from error
-    except Exception as error:  # the client's own errors differ from one release to the next
-        raise ValueError(
-            f"{name} is no file here, and could not be fetched from Hugging Face: check the name and the "
-            "connection, or give the model's config.json."
+            f"{clipped(name, 100)} is no file here, and Hugging Face gave no config.json for it: check the name "
+            "and the connection, and for a private or gated model run `hf auth login`."
         ) from error
 
 

@@ -6,7 +6,7 @@ from gotchalab.scene.layout import align, below, beside
 from gotchalab.scene.palette import Role
 from gotchalab.words import format_bytes
 
-WIDTH, FOLD = 720, 340
+WIDTH, FOLD = 672, 336
 # From the bottom of a stack to its top.
 ROLES: dict[str, Role] = {
     "weights": "plain",
