@@ -66,7 +66,7 @@ def follow(one_pass: Callable[[], object], sizes: Collection[int]) -> list[Opera
 
 class _Follower(TorchDispatchMode):
     def __init__(self, sizes: Collection[int]) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call, unused-ignore]
         self.calls: list[tuple[OperatorCall, _Group]] = []
         self._sizes = sizes
         self._groups: WeakKeyDictionary[torch.UntypedStorage, _Group] = WeakKeyDictionary()

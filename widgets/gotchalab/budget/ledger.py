@@ -35,7 +35,7 @@ class Ledger(TorchDispatchMode):
     """
 
     def __init__(self, most_known: int) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call, unused-ignore]
         self._most_known = most_known
         self.blocks: list[Block] = []
         self.events: list[tuple[int, int]] = []

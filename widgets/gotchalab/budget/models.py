@@ -28,9 +28,9 @@ def model_class(config: Mapping[str, Any]) -> Any:
                 "it needs the model's own code, which is never run here, so plan a similar model that it has"
             )
         raise ValueError(f"transformers {transformers.__version__} has no architecture {name}: {remedy}.")
-    if kind.main_input_name != "input_ids":
+    if (reads := kind.main_input_name) != "input_ids":  # type: ignore[attr-defined]
         raise ValueError(
-            f"{name} reads {kind.main_input_name}, and only models that read tokens can be planned: measure it "
+            f"{name} reads {reads}, and only models that read tokens can be planned: measure it "
             "with gotchalab.attention.audit."
         )
     return kind

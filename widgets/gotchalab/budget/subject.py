@@ -3,7 +3,7 @@
 from gotchalab.subject import Command, Subject
 
 SUBJECT = Subject(
-    core=["largest_part", "lora_saving", "step_peak"],
+    core=["largest_part", "step_peak", "lora_saving"],
     poster="gotchalab.budget.lesson.views:poster",
     recordings="gotchalab.budget.lesson.recordings:record",
     commands={
