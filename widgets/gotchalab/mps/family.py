@@ -129,7 +129,10 @@ def explained(reading: Reading) -> Explanation:
         case "cuda":
             return Explanation(
                 "This is a CUDA error, from an NVIDIA GPU. The Mac's ratios have no effect on it.",
-                ["Use a smaller batch or input. Lesson 02's `audit` finds attention matrices on CUDA too."],
+                [
+                    "Use a smaller batch or input. Lesson 02's `audit` finds attention matrices on CUDA too.",
+                    "The extra “Where the memory goes” shows what else to change, and `gotchalab fit` plans it.",
+                ],
             )
     return _refused_ratio(reading)
 
