@@ -83,7 +83,7 @@ def test_growth_ends_just_past_the_budget(call, gibibytes):
 def test_every_other_picture_is_tidy(monkeypatch):
     monkeypatch.setattr(recordings, "here", lambda: "this torch")
     timelines = {path: recordings.timeline(path) for path in ("fast", "sdpa")}
-    own = sweeping.Sweep(
+    own = sweeping.Peaks(
         {n: {path: sweeping.predicted(path, n) for path in timelines} for n in (64, 9000)}, []
     )
     boards = [board.story(setting, recordings.outcome(setting), "") for setting in SETTINGS[::9]]

@@ -30,7 +30,7 @@ class Job:
     checkpointing: bool = False
 
 
-class Moment(NamedTuple):
+class Usage(NamedTuple):
     """The bytes of each part at one point of a step."""
 
     phase: str  # "forward", "backward" or "optimizer"

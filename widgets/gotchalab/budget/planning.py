@@ -12,7 +12,7 @@ import torch
 import transformers
 
 from gotchalab.budget import models, steps
-from gotchalab.budget.job import Job, Moment
+from gotchalab.budget.job import Job, Usage
 from gotchalab.budget.ledger import UnplannableError
 from gotchalab.words import clipped
 
@@ -28,7 +28,7 @@ class Planner:
         with _contained():
             self.has_sdpa: bool = models.model_class(config)._supports_sdpa
 
-    def moments(self, job: Job) -> list[Moment]:
+    def moments(self, job: Job) -> list[Usage]:
         """Return the bytes of each part after every allocation and free of one step."""
         with self._explained(job):
             return list(steps.with_matrices(self._run(job), self._model(job), job).moments())

@@ -8,7 +8,7 @@ from typing import Any
 import torch
 
 from gotchalab.budget import models
-from gotchalab.budget.job import PARTS, Job, Moment
+from gotchalab.budget.job import PARTS, Job, Usage
 from gotchalab.budget.kernels import on_meta
 from gotchalab.budget.ledger import Ledger
 
@@ -24,15 +24,15 @@ class DryRun:
     trained: list[int]  # the bytes of each parameter that has a gradient
     on: str
 
-    def moments(self) -> Iterator[Moment]:
+    def moments(self) -> Iterator[Usage]:
         """Follow the second step: AdamW's two running averages first exist after the first."""
         held = dict.fromkeys(PARTS, 0) | {"weights": self.weights, "optimizer": 2 * sum(self.trained)}
-        yield Moment("forward", dict(held))
+        yield Usage("forward", dict(held))
         for i, (block, change) in enumerate(self.ledger.events):
             held[self.parts.get(block, "activations")] += change
-            yield Moment("forward" if i < self.forward_events else "backward", dict(held))
+            yield Usage("forward" if i < self.forward_events else "backward", dict(held))
         if self.trained:
-            yield Moment("optimizer", held | {"optimizer": held["optimizer"] + self._temporaries()})
+            yield Usage("optimizer", held | {"optimizer": held["optimizer"] + self._temporaries()})
 
     def _temporaries(self) -> int:
         if self.on == "cuda":  # the square roots of all the second averages at once

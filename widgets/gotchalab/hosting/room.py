@@ -67,7 +67,7 @@ class Claim:
         return rendering, html, self.kernel
 
 
-class Lesson(TornadoVoilaHandler):  # type: ignore[misc]
+class LessonPage(TornadoVoilaHandler):  # type: ignore[misc]
     def prepare(self) -> Any:
         self._seats: Seats = self.settings["seats"]
         self._claim = Claim(self._seats.kernels)
@@ -174,7 +174,7 @@ class Room(Voila):  # type: ignore[misc]
         return [
             (self.server_url, Front),
             (rf"{self.server_url}alive/([\w-]+)", Alive),
-            (render, Lesson, options),
+            (render, LessonPage, options),
             (leave, Leave),
             *kept,
         ]

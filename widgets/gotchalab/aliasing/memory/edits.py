@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from gotchalab.aliasing.memory import tables, values
 from gotchalab.aliasing.memory.arrays import FREED, number_text
 from gotchalab.aliasing.memory.contents import Cached, Hidden, Inherited, Lazy
-from gotchalab.aliasing.memory.heap import Snapshot, State
+from gotchalab.aliasing.memory.heap import ObjectState, Snapshot
 from gotchalab.words import clipped
 
 Verb = Literal["changed", "created", "deleted", "added", "removed", "reordered", "replaced", "altered"]
@@ -15,7 +15,7 @@ _MOST_CELLS = 200
 
 
 class Edit(NamedTuple):
-    """`place` follows the object's name. `slots` are what to highlight: see `State.name_at`.
+    """`place` follows the object's name. `slots` are what to highlight: see `ObjectState.name_at`.
 
     "added" and "removed" are about items of a sequence or set; "created" and "deleted", keys and attributes.
     "replaced" is a change to another object that looks the same, and "altered" one to state that C code keeps.
@@ -50,7 +50,7 @@ def edits(subject: Any, before: Snapshot, after: Snapshot) -> Iterator[Edit]:
     yield from _by_key(_attributes(old), _attributes(new), (old, new), before, after)
 
 
-def _in_sequence(old: State, new: State, before: Snapshot, after: Snapshot) -> Iterator[Edit]:
+def _in_sequence(old: ObjectState, new: ObjectState, before: Snapshot, after: Snapshot) -> Iterator[Edit]:
     was, now = old.contents.items, new.contents.items
     if len(was) == len(now):
         slots = [
@@ -79,7 +79,7 @@ def _common_length(a: Sequence[Any], b: Sequence[Any]) -> int:
     return next(differing, min(len(a), len(b)))
 
 
-def _in_set(old: State, new: State, before: Snapshot, after: Snapshot) -> Iterator[Edit]:
+def _in_set(old: ObjectState, new: ObjectState, before: Snapshot, after: Snapshot) -> Iterator[Edit]:
     was, now = _slots_by_token(old.contents.items), _slots_by_token(new.contents.items)
     if come := [slot for token, slot in now.items() if token not in was]:
         yield Edit("added", "", after=after.preview_all(new.contents.items[i] for i in come), slots=come)
@@ -91,14 +91,14 @@ def _slots_by_token(members: tuple[Any, ...]) -> dict[Any, int]:
     return {token: slot for slot, token in enumerate(tables.numbered(members))}
 
 
-def _keys(state: State) -> dict[Any, tuple[int, Any]]:
+def _keys(state: ObjectState) -> dict[Any, tuple[int, Any]]:
     return {
         token: (slot, state.contents.items[slot])
         for token, slot in _slots_by_token(state.contents.keys).items()
     }
 
 
-def _attributes(state: State) -> dict[Any, tuple[int, Any]]:
+def _attributes(state: ObjectState) -> dict[Any, tuple[int, Any]]:
     _, items, _, names, attributes = state.contents
     held = enumerate(zip(names, attributes, strict=True), len(items))
     return {name: (slot, value) for slot, (name, value) in held if not isinstance(name, Inherited | Cached)}
@@ -107,7 +107,7 @@ def _attributes(state: State) -> dict[Any, tuple[int, Any]]:
 def _by_key(
     was: dict[Any, tuple[int, Any]],
     now: dict[Any, tuple[int, Any]],
-    states: tuple[State, State],
+    states: tuple[ObjectState, ObjectState],
     before: Snapshot,
     after: Snapshot,
 ) -> Iterator[Edit]:
@@ -134,13 +134,13 @@ def _by_key(
         yield _reordering(old, new, before, after, moved)
 
 
-def _fills_a_cache(holder: State, name: Any, is_new: bool) -> bool:
+def _fills_a_cache(holder: ObjectState, name: Any, is_new: bool) -> bool:
     """A library sets up what it needs in `__init__`, so a private attribute that appears later is a cache."""
     is_private = isinstance(name, str) and name.startswith("_")
     return isinstance(name, Lazy) or (holder.kind == "library" and is_private and is_new)
 
 
-def _is_equal_array(holder: State, was: Any, now: Any, before: Snapshot, after: Snapshot) -> bool:
+def _is_equal_array(holder: ObjectState, was: Any, now: Any, before: Snapshot, after: Snapshot) -> bool:
     """pandas and NumPy swap a frame's index or a mask for an equal one when it suits them."""
     old, new = before.states.get(id(was)), after.states.get(id(now))
     if not (old and new and old.numbers and new.numbers) or old.gap or new.gap:
@@ -167,12 +167,14 @@ def _change(place: str, was: Any, now: Any, before: Snapshot, after: Snapshot, s
     return Edit("changed", place, old, new, slots)
 
 
-def _reordering(old: State, new: State, before: Snapshot, after: Snapshot, slots: Sequence[int]) -> Edit:
+def _reordering(
+    old: ObjectState, new: ObjectState, before: Snapshot, after: Snapshot, slots: Sequence[int]
+) -> Edit:
     sides = _change("", old.subject, new.subject, before, after, slots)
     return sides._replace(verb="reordered", after=sides.after if sides.verb == "changed" else "another order")
 
 
-def _in_array(old: State, new: State, before: Snapshot, after: Snapshot) -> Iterator[Edit]:
+def _in_array(old: ObjectState, new: ObjectState, before: Snapshot, after: Snapshot) -> Iterator[Edit]:
     was, now = old.numbers, new.numbers
     assert was is not None
     assert now is not None

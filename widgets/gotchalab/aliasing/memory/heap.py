@@ -34,8 +34,8 @@ class Budget(NamedTuple):
 
 
 @dataclass(eq=False, slots=True)
-class State:
-    """One object at one moment. While an object does not change, snapshots share its State."""
+class ObjectState:
+    """One object at one moment. While an object does not change, snapshots share this."""
 
     number: int  # unlike an id, never used again
     subject: Any
@@ -94,10 +94,10 @@ class Snapshot:
 
     def __init__(self, reader: Reader) -> None:
         self.reader = reader
-        self.states: dict[int, State] = {}
+        self.states: dict[int, ObjectState] = {}
         self.complete = True
 
-    def reach(self, root: Any, avoiding: Any = None) -> Iterator[tuple[State, str]]:
+    def reach(self, root: Any, avoiding: Any = None) -> Iterator[tuple[ObjectState, str]]:
         """The data that `root` holds, nearest first, each with the way to it. Functions are not entered."""
         queue = deque([(root, "")])
         seen = {id(root), id(avoiding)}
@@ -124,10 +124,10 @@ class Snapshot:
         if is_cut_short:
             yield f"part of {name}, because it holds too many objects"
 
-    def is_cut_short(self, state: State) -> bool:
+    def is_cut_short(self, state: ObjectState) -> bool:
         return not self.complete and any(id(child) not in self.states for _, child in state.children)
 
-    def preview(self, subject: Any, room: int = 60, inside: tuple[State, ...] = ()) -> str:
+    def preview(self, subject: Any, room: int = 60, inside: tuple[ObjectState, ...] = ()) -> str:
         """A value or an object as it was in this snapshot, in about `room` characters."""
         state = self.states.get(id(subject))
         if state is None:
@@ -156,7 +156,7 @@ class Snapshot:
     def preview_all(self, subjects: Iterable[Any], room: int = 60) -> str:
         return self._joined((("", subject) for subject in subjects), room, ())
 
-    def _joined(self, labelled: Iterable[tuple[str, Any]], room: int, inside: tuple[State, ...]) -> str:
+    def _joined(self, labelled: Iterable[tuple[str, Any]], room: int, inside: tuple[ObjectState, ...]) -> str:
         parts = []
         for label, subject in labelled:
             if room <= 4:
@@ -207,8 +207,8 @@ class Heap:
         self.latest = taken
         return taken
 
-    def state(self, subject: Any, bytes_left: int) -> State:
-        """The object as it is now, which is its latest State if nothing differs."""
+    def state(self, subject: Any, bytes_left: int) -> ObjectState:
+        """The object as it is now, which is its latest state if nothing differs."""
         old = self.latest.states.get(id(subject))
         kind = old.kind if old else self._reader.kind(subject)
         contents = self._reader.contents(subject, self._budget.items_each, old.contents if old else None)
@@ -222,7 +222,7 @@ class Heap:
         ):
             return old
         number = old.number if old else next(self._numbers)
-        return State(number, subject, kind, contents, numbers, self._children(contents))
+        return ObjectState(number, subject, kind, contents, numbers, self._children(contents))
 
     def _children(self, contents: Contents) -> tuple[tuple[int, Any], ...]:
         held = contents.items + contents.attributes + contents.keys

@@ -27,7 +27,7 @@ _MADE_TO_BE_CHANGED = re.compile(
 _MOST_GAPS_SHOWN = 10
 
 
-class Finding(NamedTuple):
+class ChangedParameter(NamedTuple):
     function: str
     parameter: str
     file: str
@@ -41,17 +41,17 @@ class Finding(NamedTuple):
 
 @dataclass
 class Findings:
-    found: dict[Key, Finding] = field(default_factory=dict)
+    found: dict[Key, ChangedParameter] = field(default_factory=dict)
     escaping: set[Key] = field(default_factory=set)  # those that a caller outside the package saw
     surprising: set[Key] = field(default_factory=set)  # and of those, the ones that it had no hint of
     gaps: dict[str, str] = field(default_factory=dict)  # by file and function, the first thing not compared
     watched: set[str] = field(default_factory=set)  # the functions of which a call was looked at
     files: set[str] = field(default_factory=set)  # the paths of the modules with hooks
 
-    def add(self, finding: Finding) -> None:
+    def add(self, finding: ChangedParameter) -> None:
         self.found.setdefault(finding.key, finding)
 
-    def note_escape(self, finding: Finding, function: Outline, parameter: str) -> None:
+    def note_escape(self, finding: ChangedParameter, function: Outline, parameter: str) -> None:
         """Code outside the package saw this change, in what it had passed to `function` as `parameter`."""
         name = function.name.rpartition(".")[2]
         is_private = name.startswith("_") and not name.endswith("__")
@@ -76,18 +76,18 @@ class Findings:
         return sets | {"found": [tuple(finding) for finding in self.found.values()], "gaps": self.gaps}
 
     def merge(self, packed: dict[str, Any]) -> None:
-        for finding in map(Finding._make, packed["found"]):
+        for finding in map(ChangedParameter._make, packed["found"]):
             self.found[finding.key] = min(finding, self.found.get(finding.key, finding))
         for name in ("escaping", "surprising", "watched", "files"):
             getattr(self, name).update(packed[name])
         self.gaps |= packed["gaps"]
 
-    def ranked(self) -> list[Finding]:
+    def ranked(self) -> list[ChangedParameter]:
         return sorted(
             self.found.values(), key=lambda finding: (self._rank(finding), finding.file, finding.line)
         )
 
-    def _rank(self, finding: Finding) -> int:
+    def _rank(self, finding: ChangedParameter) -> int:
         return 0 if finding.key in self.surprising else 1 if finding.key in self.escaping else 2
 
     def lines(self, accepted: set[Key], is_verbose: bool) -> Iterator[str]:

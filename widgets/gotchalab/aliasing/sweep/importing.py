@@ -11,7 +11,7 @@ from typing import Any
 
 from gotchalab.aliasing.memory.values import namespace
 from gotchalab.aliasing.sweep import instrumenting
-from gotchalab.aliasing.sweep.watching import Sweep, Watcher
+from gotchalab.aliasing.sweep.watching import Watcher, Watchlist
 
 _TESTS = re.compile(r"(^|\.)(tests?|conftest|test_\w+|\w+_test)(\.|$)")
 _USES_NUMBA = re.compile(rb"^\s*(import|from) numba\b", re.MULTILINE)
@@ -20,7 +20,7 @@ _USES_NUMBA = re.compile(rb"^\s*(import|from) numba\b", re.MULTILINE)
 class Finder:
     """For `sys.meta_path`. It finds nothing itself, and swaps the loader of what the others find."""
 
-    def __init__(self, sweep: Sweep, root: Path) -> None:
+    def __init__(self, sweep: Watchlist, root: Path) -> None:
         self._sweep, self._root = sweep, root
 
     def _covers(self, name: str) -> bool:

@@ -9,8 +9,8 @@ from typing import Any
 from gotchalab.aliasing.memory import training, values
 from gotchalab.aliasing.memory.contents import Reader, is_cache
 from gotchalab.aliasing.memory.edits import edits
-from gotchalab.aliasing.memory.heap import Budget, Heap, Snapshot, State
-from gotchalab.aliasing.sweep.findings import Finding
+from gotchalab.aliasing.memory.heap import Budget, Heap, ObjectState, Snapshot
+from gotchalab.aliasing.sweep.findings import ChangedParameter
 
 BUDGET = Budget(objects=5_000, items_each=200_000, items=200_000, array_bytes=64 * 2**20, library_objects=200)
 _CONTAINERS = frozenset(map(id, (list, tuple, dict, set, frozenset)))
@@ -24,7 +24,7 @@ class Probe:
         self.work = 0.0
         self.is_excused = False  # whether a call inside the running statement has answered for its changes
         self.is_muted = False  # whether such a call has stopped answering, and goes on changing it
-        self.findings: set[Finding] = set()  # on this argument, by this call or those inside it
+        self.findings: set[ChangedParameter] = set()  # on this argument, by this call or those inside it
         self._receiver = None if receiver is value else receiver
         self._heap = Heap(BUDGET, reader)
         self._blamed: dict[
@@ -104,7 +104,7 @@ class Probe:
         return next((found[key] for key in self._blamed if key in found), 0), list(found)
 
 
-def _needs_reading(state: State) -> bool:
+def _needs_reading(state: ObjectState) -> bool:
     """Whether it can change unseen by the garbage collector, or is too long to glance at."""
     if state.kind == "mapping" and not issubclass(type(state.subject), dict):  # a frame, or the environment
         return True

@@ -11,7 +11,7 @@ import pytest
 from gotchalab import files
 from gotchalab.aliasing.sweep.findings import Key, read_accepted
 from gotchalab.aliasing.sweep.importing import Finder
-from gotchalab.aliasing.sweep.watching import Sweep
+from gotchalab.aliasing.sweep.watching import Watchlist
 
 
 class Session:
@@ -29,7 +29,7 @@ class Session:
             read_accepted(here / options.aliasing_accept) if options.aliasing_accept else set()
         )
         self._is_strict: bool = options.aliasing_strict
-        self._sweep = Sweep(packages)
+        self._sweep = Watchlist(packages)
         self._finder = Finder(self._sweep, config.rootpath)
         self._failure = ""
         self._finder.catch_up()

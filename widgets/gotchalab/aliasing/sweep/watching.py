@@ -14,7 +14,7 @@ from types import FrameType, SimpleNamespace
 from typing import Any, TypeVar, cast
 
 from gotchalab.aliasing.memory.contents import Reader
-from gotchalab.aliasing.sweep.findings import Finding, Findings
+from gotchalab.aliasing.sweep.findings import ChangedParameter, Findings
 from gotchalab.aliasing.sweep.instrumenting import Outline
 from gotchalab.aliasing.sweep.probes import Probe
 
@@ -27,7 +27,7 @@ _MOST_IDLE_CALLS = 100  # that hooks hear of without watching them
 _Hook = TypeVar("_Hook", bound=Callable[..., None])
 
 
-class Sweep:
+class Watchlist:
     """The state that all watchers share."""
 
     def __init__(self, packages: list[str]) -> None:
@@ -111,7 +111,7 @@ def _hook(method: _Hook) -> _Hook:
 class Watcher:
     """The function's code calls the hooks only while `on` is true, or for a site, while it is `open`."""
 
-    def __init__(self, sweep: Sweep, file: str, outline: Outline) -> None:
+    def __init__(self, sweep: Watchlist, file: str, outline: Outline) -> None:
         self.sweep, self.file, self.outline = sweep, file, outline
         self._writing = [number for number, site in enumerate(outline.sites) if site.role == "writes"]
         self._credit: float = _MOST_CREDIT
@@ -277,7 +277,9 @@ class Watcher:
                 findings.note_gap(self.file, self.outline.name, gap)
             line, changed = probe.lasting()
             if line:
-                finding = Finding(self.outline.name, probe.parameter, self.file, line, self.sweep.test)
+                finding = ChangedParameter(
+                    self.outline.name, probe.parameter, self.file, line, self.sweep.test
+                )
                 findings.add(finding)
                 probe.findings.add(finding)
                 self._is_guilty = self.on = True
@@ -285,7 +287,7 @@ class Watcher:
             for finding in probe.findings if call.is_from_outside else ():
                 findings.note_escape(finding, self.outline, probe.parameter)
 
-    def _excuse_outer(self, changed: list[int], finding: Finding) -> None:
+    def _excuse_outer(self, changed: list[int], finding: ChangedParameter) -> None:
         for probe in (probe for outer in self.sweep.calls.values() for probe in outer.probes):
             if any(key in probe.snapshot.states for key in changed):
                 probe.is_excused = True

@@ -4,7 +4,7 @@ from typing import Any
 
 from gotchalab.aliasing.memory import values
 from gotchalab.aliasing.memory.contents import FROZEN
-from gotchalab.aliasing.memory.heap import State
+from gotchalab.aliasing.memory.heap import ObjectState
 from gotchalab.aliasing.tracing.calls import Call
 from gotchalab.aliasing.tracing.records import Binding
 from gotchalab.aliasing.tracing.routes import best_known
@@ -40,7 +40,7 @@ class Bindings:
             left=self._other_way([left] if left else [], call, name),
         )
 
-    def _shared_inside(self, state: State, call: Call, name: str) -> list[str]:
+    def _shared_inside(self, state: ObjectState, call: Call, name: str) -> list[str]:
         """What a shallow copy, `[row] * 3` or `state_dict()` leaves in common."""
         first_slots: dict[int, int] = {}
         for slot, child in (
@@ -55,6 +55,6 @@ class Bindings:
                 return [name + state.place(slot), other]
         return []
 
-    def _other_way(self, states: list[State], call: Call, name: str) -> str:
+    def _other_way(self, states: list[ObjectState], call: Call, name: str) -> str:
         routes = (route for state in states[:_MOST_TOLD] for route in self._routes.to(state))
         return best_known(route for route in routes if (route.call, route.name) != (call, name))

@@ -10,7 +10,7 @@ from typing import Any
 from gotchalab.aliasing.memory import tables
 from gotchalab.aliasing.memory.arrays import Numbers, number_text, overlap
 from gotchalab.aliasing.memory.contents import FINGERPRINT, FROZEN, Cached, Default, Hidden, Inherited
-from gotchalab.aliasing.memory.heap import Snapshot, State
+from gotchalab.aliasing.memory.heap import ObjectState, Snapshot
 from gotchalab.aliasing.tracing.calls import Call
 from gotchalab.aliasing.tracing.records import FILENAME, HeapObject, Mark, Member, Scope, Write, left_out
 from gotchalab.aliasing.tracing.writes import Transition
@@ -29,13 +29,13 @@ class Drawing:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
-        self._sharing: dict[State, list[State]] = {}
-        self._focus: dict[State, set[int]] = {}
-        self._states: dict[int, State] = {}
+        self._sharing: dict[ObjectState, list[ObjectState]] = {}
+        self._focus: dict[ObjectState, set[int]] = {}
+        self._states: dict[int, ObjectState] = {}
         self._cards: dict[int, HeapObject] = {}
-        self._looks: dict[State, tuple[str, int]] = {}  # each object's text, and the number of its card
+        self._looks: dict[ObjectState, tuple[str, int]] = {}  # each object's text, and the number of its card
 
-    def advance(self, transition: Transition, focus: dict[State, set[int]]) -> None:
+    def advance(self, transition: Transition, focus: dict[ObjectState, set[int]]) -> None:
         """`focus` are the slots that must be among those shown."""
         before, after, fresh, self._sharing, _ = transition
         if fresh or focus or self._focus or len(before.states) != len(after.states):
@@ -75,7 +75,7 @@ class Drawing:
                     cards[number] = self._card(self._states[number], scopes)
         return list(cards.values())
 
-    def _worth_a_card(self, state: State, entries: list[Member]) -> list[int]:
+    def _worth_a_card(self, state: ObjectState, entries: list[Member]) -> list[int]:
         """Models and state dicts stay compact: of many arrays, only the first that shares memory gets a card."""
         held = [self._states[entry["target"]] for entry in entries if entry["target"]]
         arrays = [child for child in held if child.kind == "array"]
@@ -116,7 +116,7 @@ class Drawing:
             for slot in slots
         ]
 
-    def _card(self, state: State, scopes: list[Scope]) -> HeapObject:
+    def _card(self, state: ObjectState, scopes: list[Scope]) -> HeapObject:
         card = HeapObject(
             number=state.number,
             kind=state.kind,
@@ -141,7 +141,7 @@ class Drawing:
             card["entries"] = self._items(state) + rows
         return card
 
-    def _items(self, state: State) -> list[Member]:
+    def _items(self, state: ObjectState) -> list[Member]:
         keys, items, length, _, _ = state.contents
         most = _MOST_ROWS if keys or state.children else _MOST_CHIPS
         slots = _ends(len(items), most, tail=2 if length == len(items) else 0)
@@ -169,7 +169,7 @@ class Drawing:
             else entries
         )
 
-    def _attributes(self, state: State) -> list[tuple[str, Any, int]]:
+    def _attributes(self, state: ObjectState) -> list[tuple[str, Any, int]]:
         _, items, _, names, attributes = state.contents
         shown = []
         # Of a library's objects and modules, only what takes part is drawn.
@@ -192,7 +192,9 @@ class Drawing:
                 shown.append((f"{name} (class)" if isinstance(name, Inherited) else name, value, slot))
         return shown
 
-    def _members(self, module: State, named: set[int], seen: set[State]) -> Iterator[tuple[str, Any]]:
+    def _members(
+        self, module: ObjectState, named: set[int], seen: set[ObjectState]
+    ) -> Iterator[tuple[str, Any]]:
         """A model's tensors under their dotted names. A layer with a name of its own stays whole."""
         for slot, child in module.children:
             state, name = self._snapshot.states.get(id(child)), module.name_at(slot) or ""
@@ -202,7 +204,7 @@ class Drawing:
             else:
                 yield name, child
 
-    def _fill_grid(self, card: HeapObject, state: State) -> None:
+    def _fill_grid(self, card: HeapObject, state: ObjectState) -> None:
         numbers = state.numbers
         assert numbers is not None
         shape = numbers.shape

@@ -8,7 +8,7 @@ from functools import cache
 from types import CodeType, FunctionType, GeneratorType
 from typing import Any, NamedTuple
 
-from gotchalab.aliasing.memory.heap import Snapshot, State
+from gotchalab.aliasing.memory.heap import ObjectState, Snapshot
 from gotchalab.aliasing.tracing.calls import Call
 from gotchalab.aliasing.tracing.handles import is_read_from
 from gotchalab.aliasing.tracing.records import FILENAME
@@ -19,7 +19,7 @@ from gotchalab.aliasing.tracing.statements import Statement
 class LateBinding(NamedTuple):
     name: str
     value: Any
-    closure: State
+    closure: ObjectState
     routes: list[Route]  # to it and the others; none while they have no name yet
 
 
@@ -51,9 +51,9 @@ def in_loop(
             yield LateBinding(name, call.names[name], kept[0].target, kept)
 
 
-def in_comprehension(statement: Statement, new: list[State], routes: Routes) -> Iterator[LateBinding]:
+def in_comprehension(statement: Statement, new: list[ObjectState], routes: Routes) -> Iterator[LateBinding]:
     """For each variable of a comprehension, the new closures that all share it."""
-    sharers: dict[tuple[str, int], list[State]] = defaultdict(list)
+    sharers: dict[tuple[str, int], list[ObjectState]] = defaultdict(list)
     for state in new:
         if (
             state.kind == "function"

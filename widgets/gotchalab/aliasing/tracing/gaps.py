@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from gotchalab.aliasing.memory import native
-from gotchalab.aliasing.memory.heap import State
+from gotchalab.aliasing.memory.heap import ObjectState
 from gotchalab.aliasing.tracing.routes import Route
 from gotchalab.aliasing.tracing.writes import Transition
 from gotchalab.words import code, verbatim
@@ -12,7 +12,7 @@ from gotchalab.words import code, verbatim
 class Gaps:
     def __init__(self) -> None:
         self._named: set[int] = set()
-        self._open: dict[int, State] = {}  # with a gap, and not named yet
+        self._open: dict[int, ObjectState] = {}  # with a gap, and not named yet
 
     def sentences(self, transition: Transition) -> Iterator[str]:
         _, after, fresh, _, routes = transition

@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 
 from gotchalab.aliasing.memory import arrays, values
 from gotchalab.aliasing.memory.contents import Reader
-from gotchalab.aliasing.memory.heap import Budget, Heap, Snapshot, State
+from gotchalab.aliasing.memory.heap import Budget, Heap, ObjectState, Snapshot
 from gotchalab.aliasing.tracing import asides, resizing, reuse
 from gotchalab.aliasing.tracing.bindings import Bindings, changed_names
 from gotchalab.aliasing.tracing.calls import Call
@@ -311,7 +311,7 @@ def _roots(calls: list[Call], result: dict[str, Any]) -> Iterator[Any]:
     yield from calls[0].imported.values()
 
 
-def _sharing(snapshot: Snapshot) -> dict[State, list[State]]:
+def _sharing(snapshot: Snapshot) -> dict[ObjectState, list[ObjectState]]:
     """For each array, the others that overlap it."""
     states = snapshot.states
     footprints = {

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from gotchalab.aliasing.memory.heap import Snapshot, State
+from gotchalab.aliasing.memory.heap import ObjectState, Snapshot
 from gotchalab.aliasing.tracing.calls import Call
 from gotchalab.aliasing.tracing.routes import Route
 from gotchalab.aliasing.tracing.statements import Statement
@@ -21,7 +21,7 @@ class Origins:
         self._known: dict[Hashable, Origin] = {}
 
     def note_objects(
-        self, fresh: list[State], before: Snapshot, after: Snapshot, statement: Statement
+        self, fresh: list[ObjectState], before: Snapshot, after: Snapshot, statement: Statement
     ) -> None:
         """Start a step. `fresh` are the objects that are new or different."""
         self.now = Origin(self.now.time + 1, statement)
@@ -38,7 +38,7 @@ class Origins:
     def note_name(self, call: Call, name: str) -> None:
         self._known[name, call.number] = self.now
 
-    def of_object(self, state: State) -> Origin:
+    def of_object(self, state: ObjectState) -> Origin:
         return self._known.get(state.number, self.now)
 
     def of_link(self, route: Route, from_end: int = 0) -> Origin:

@@ -7,7 +7,7 @@ import gc
 from collections.abc import Iterator
 from typing import Any
 
-from gotchalab.aliasing.memory.heap import Snapshot, State
+from gotchalab.aliasing.memory.heap import ObjectState, Snapshot
 from gotchalab.aliasing.tracing.calls import Call
 from gotchalab.aliasing.tracing.origins import Origins
 from gotchalab.aliasing.tracing.records import Write
@@ -22,7 +22,7 @@ def note_result(caller: Call, callee: Call, result: Any, snapshot: Snapshot) -> 
         caller.received += [result, *(child for _, child in state.children[:3] if is_record)]
 
 
-def note_write(waiting: list[Call], changed: list[State], write: Write, snapshot: Snapshot) -> None:
+def note_write(waiting: list[Call], changed: list[ObjectState], write: Write, snapshot: Snapshot) -> None:
     """Note a write that nobody sees yet, for each call that has already received what it changed."""
     for call in waiting:
         for state in changed:
@@ -36,7 +36,11 @@ def note_write(waiting: list[Call], changed: list[State], write: Write, snapshot
 
 
 def collected(
-    call: Call, snapshot: Snapshot, sharing: dict[State, list[State]], routes: Routes, origins: Origins
+    call: Call,
+    snapshot: Snapshot,
+    sharing: dict[ObjectState, list[ObjectState]],
+    routes: Routes,
+    origins: Origins,
 ) -> Iterator[tuple[Write, list[Route]]]:
     """When a statement ends: its first noted write that spoiled what it collected, and the new routes to that."""
     for subject, write, is_listed in call.rewrites.values():

@@ -7,19 +7,19 @@ from itertools import accumulate, takewhile
 from typing import Any, NamedTuple
 
 from gotchalab.aliasing.memory.contents import Cached, Default, Hidden
-from gotchalab.aliasing.memory.heap import Snapshot, State
+from gotchalab.aliasing.memory.heap import ObjectState, Snapshot
 from gotchalab.aliasing.tracing.calls import Call
 from gotchalab.aliasing.tracing.handles import Handle
 
 _MOST_EXPANSIONS = 200
-Hops = tuple[tuple[State, int], ...]
+Hops = tuple[tuple[ObjectState, int], ...]
 
 
 class Route(NamedTuple):
     call: Call
     name: str
     hops: Hops  # each object passed, with the slot taken out of it
-    target: State
+    target: ObjectState
 
     @property
     def path(self) -> str:
@@ -117,10 +117,10 @@ class Routes:
     def __init__(self, snapshot: Snapshot, calls: list[Call]) -> None:
         self._snapshot = snapshot
         self._calls = calls
-        self.too_many: list[State] = []  # the objects to which not every route was followed
+        self.too_many: list[ObjectState] = []  # the objects to which not every route was followed
 
     @cached_property
-    def _holders(self) -> dict[int, list[tuple[State, int]]]:
+    def _holders(self) -> dict[int, list[tuple[ObjectState, int]]]:
         holders = defaultdict(list)
         for state in self._snapshot.states.values():
             for slot, child in state.children:
@@ -136,7 +136,7 @@ class Routes:
                 names[id(value)].setdefault((call.title, name), (call, name))
         return {key: list(found.values()) for key, found in names.items()}
 
-    def count(self, target: State) -> int:
+    def count(self, target: ObjectState) -> int:
         """How many names and objects refer to it."""
         key = id(target.subject)
         return len(self._names.get(key, ())) + len(self._holders.get(key, ()))
@@ -151,10 +151,10 @@ class Routes:
             if id(value) not in snapshot.states and snapshot.reader.kind(value) != "value"
         ]
 
-    def to(self, target: State) -> list[Route]:
+    def to(self, target: ObjectState) -> list[Route]:
         """Shortest first. None passes through an object twice."""
         found = []
-        queue: deque[tuple[State, Hops]] = deque([(target, ())])
+        queue: deque[tuple[ObjectState, Hops]] = deque([(target, ())])
         for _ in range(_MOST_EXPANSIONS):
             if not queue:
                 break
@@ -171,8 +171,8 @@ class Routes:
             self.too_many.append(target)
         return found
 
-    def nearest(self, target: State) -> Route | None:
-        queue: deque[tuple[State, Hops]] = deque([(target, ())])
+    def nearest(self, target: ObjectState) -> Route | None:
+        queue: deque[tuple[ObjectState, Hops]] = deque([(target, ())])
         seen = {target}
         while queue:
             state, hops = queue.popleft()

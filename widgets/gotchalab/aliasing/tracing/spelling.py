@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from gotchalab.aliasing.memory import values
-from gotchalab.aliasing.memory.heap import Snapshot, State
+from gotchalab.aliasing.memory.heap import ObjectState, Snapshot
 from gotchalab.aliasing.tracing.statements import Statement
 
 LOOKUPS = ("get", "setdefault")
@@ -117,7 +117,7 @@ class Spelling:
         return _UNKNOWN
 
 
-def _slot(state: State, key: Any) -> int | None:
+def _slot(state: ObjectState, key: Any) -> int | None:
     keys, items, _, names, _ = state.contents
     if state.kind == "mapping":
         token = values.token(key)

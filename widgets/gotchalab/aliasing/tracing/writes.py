@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gotchalab.aliasing.memory import training
 from gotchalab.aliasing.memory.edits import Edit, edits
-from gotchalab.aliasing.memory.heap import Snapshot, State
+from gotchalab.aliasing.memory.heap import ObjectState, Snapshot
 from gotchalab.aliasing.tracing import closures, reuse
 from gotchalab.aliasing.tracing.calls import Call
 from gotchalab.aliasing.tracing.imports import Imports
@@ -25,8 +25,8 @@ class Transition(NamedTuple):
 
     before: Snapshot
     after: Snapshot
-    fresh: list[State]  # new or different
-    sharing: dict[State, list[State]]  # for each array, the others that overlap it
+    fresh: list[ObjectState]  # new or different
+    sharing: dict[ObjectState, list[ObjectState]]  # for each array, the others that overlap it
     routes: Routes
 
 
@@ -45,7 +45,9 @@ class Writes:
         self._writers, self._writer = writers, writers[-1]
         self._origins, self._imports = origins, imports
         self._arguments = arguments  # by an object's id, the function and parameter that it was passed to
-        self.focus: dict[State, set[int]] = {}  # the slots that the routes of shared writes pass through
+        self.focus: dict[
+            ObjectState, set[int]
+        ] = {}  # the slots that the routes of shared writes pass through
         found = {
             state: list(islice(edits(state.subject, self._before, self._after), _MOST_EDITS))
             for state in self._fresh
@@ -121,7 +123,9 @@ class Writes:
             *route.likelihood(spelled, self._writer),
         )
 
-    def _write(self, route: Route, routes: list[Route], group: list[State], spelled: list[str]) -> Write:
+    def _write(
+        self, route: Route, routes: list[Route], group: list[ObjectState], spelled: list[str]
+    ) -> Write:
         first, *rest = self._edits[route.target]
         passed = (self._arguments.get(id(state.subject)) for state in group)
         argument = next(filter(None, passed), [])
@@ -199,7 +203,7 @@ class Writes:
             or [self._unnamed(f"every function that line {self._writer.line} makes")],
         }
 
-    def _record(self, cause: Cause, path: str, call: Call, target: State, edit: Edit) -> Write:
+    def _record(self, cause: Cause, path: str, call: Call, target: ObjectState, edit: Edit) -> Write:
         return Write(
             line=self._writer.line,
             began=0,
@@ -219,7 +223,7 @@ class Writes:
             argument=[],
         )
 
-    def _others(self, routes: list[Route], target: State | None) -> list[Other]:
+    def _others(self, routes: list[Route], target: ObjectState | None) -> list[Other]:
         others = {
             (route.call, route.path): Other(
                 path=route.path,

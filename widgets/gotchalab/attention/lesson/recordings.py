@@ -31,7 +31,7 @@ SWITCHES = {
 INCIDENT = {switch: choices[0] for switch, choices in SWITCHES.items()}
 
 
-class Outcome(NamedTuple):
+class PathTaken(NamedTuple):
     path: str  # "fast", "weights", "math" or "flash"
     peak_bytes: int
     reason: str  # why not the fast path, in torch's words
@@ -63,9 +63,9 @@ def timeline(path: str) -> list[Event]:
     return [Event(change, block, tuple(inside)) for change, block, inside in _recording()["timelines"][path]]
 
 
-def outcome(setting: dict[str, str]) -> Outcome:
+def outcome(setting: dict[str, str]) -> PathTaken:
     path, peak_bytes, reason = _recording()["switchboard"][_name(setting)]
-    return Outcome(path, peak_bytes, _recording()["reasons"][reason])
+    return PathTaken(path, peak_bytes, _recording()["reasons"][reason])
 
 
 def reported() -> list[dict[str, float]]:
@@ -85,7 +85,7 @@ def measured_timeline(path: str) -> list[Event]:
     return list(calls.inference(path, tokens=TIMELINE_TOKENS, heads=HEADS, width=WIDTH)._events)
 
 
-def measured_outcome(setting: dict[str, str]) -> Outcome:
+def measured_outcome(setting: dict[str, str]) -> PathTaken:
     from gotchalab.attention.lesson import calls
 
     measured = calls.with_switches(setting, **BOARD)
@@ -95,7 +95,7 @@ def measured_outcome(setting: dict[str, str]) -> Outcome:
         "flash": {"aten::scaled_dot_product_attention"},
     }
     path = next((path for path, operators in signs.items() if operators & measured._operators), "weights")
-    return Outcome(path, measured.peak_bytes, "".join(measured._seen.reasons[:1]))
+    return PathTaken(path, measured.peak_bytes, "".join(measured._seen.reasons[:1]))
 
 
 def _name(setting: dict[str, str]) -> str:

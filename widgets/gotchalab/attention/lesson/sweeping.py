@@ -11,7 +11,7 @@ from gotchalab.words import format_bytes
 MOST_LENGTHS = 20
 
 
-class Sweep(NamedTuple):
+class Peaks(NamedTuple):
     peaks: dict[int, dict[str, int]]  # by length, then by path
     skipped: list[str]
 
@@ -22,8 +22,8 @@ def predicted(path: str, tokens: float) -> int:
     )
 
 
-def measure_both(lengths: Sequence[int], on_length: Callable[[int], object]) -> Sweep:
-    sweep = Sweep({}, [])
+def measure_both(lengths: Sequence[int], on_length: Callable[[int], object]) -> Peaks:
+    sweep = Peaks({}, [])
     for tokens in lengths:
         on_length(tokens)
         need, spare = predicted("fast", tokens), headroom.spare_bytes()

@@ -52,7 +52,7 @@ def sweep(*tokens: int) -> Player:
     if len(tokens) > sweeping.MOST_LENGTHS:
         raise ValueError(f"That is {len(tokens)} lengths: give at most {sweeping.MOST_LENGTHS}.")
     lengths = sorted({formulas.integer("Each length", length) for length in tokens})
-    own = sweeping.Sweep({}, [])
+    own = sweeping.Peaks({}, [])
     if lengths and recordings.torch_is_loaded():
         bar = ipywidgets.IntProgress(max=len(lengths), style={"description_width": "10em"})
         display(bar)

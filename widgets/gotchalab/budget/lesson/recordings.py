@@ -9,7 +9,7 @@ from typing import Any
 
 from gotchalab import files, shipped
 from gotchalab.budget import configs
-from gotchalab.budget.job import Job, Moment
+from gotchalab.budget.job import Job, Usage
 from gotchalab.optional import require
 
 FOLDER = shipped.DATA / "budget"
@@ -40,20 +40,20 @@ def origin() -> str:
     )
 
 
-def step() -> list[Moment]:
+def step() -> list[Usage]:
     """A few moments of the usual job's second step, each the highest of its stretch."""
-    return [Moment(*moment) for moment in _recording()["step"]]
+    return [Usage(*moment) for moment in _recording()["step"]]
 
 
-def peak(job: Job) -> Moment:
-    return Moment(*_recording()["peaks"][_name(job)])
+def peak(job: Job) -> Usage:
+    return Usage(*_recording()["peaks"][_name(job)])
 
 
 def _name(job: Job) -> str:
     return " ".join(str(getattr(job, setting)) for setting in ("tokens", *SWITCHES))
 
 
-def _highest(moments: list[Moment]) -> Moment:
+def _highest(moments: list[Usage]) -> Usage:
     return max(moments, key=lambda moment: moment.total)
 
 

@@ -11,7 +11,7 @@ from gotchalab.commits.repository.weave import Weave
 Weaves = Mapping[tuple[int, bytes], Weave]
 
 
-class Cause(NamedTuple):
+class TouchedLines(NamedTuple):
     """A path, with the first and last of the lines that the later commit changes there, unless it is the whole file."""
 
     path: str
@@ -21,15 +21,17 @@ class Cause(NamedTuple):
         return f"{self.path}:{'-'.join(map(str, dict.fromkeys(self.lines)))}" if self.lines else self.path
 
 
-def causes(changes: Sequence[Sequence[PathChange]], weaves: Weaves) -> dict[tuple[int, int], list[Cause]]:
+def causes(
+    changes: Sequence[Sequence[PathChange]], weaves: Weaves
+) -> dict[tuple[int, int], list[TouchedLines]]:
     """Return each edge's causes. Commits that share a path keep their order, unless a weave shows them apart."""
-    found: dict[tuple[int, int], set[Cause]] = defaultdict(set)
+    found: dict[tuple[int, int], set[TouchedLines]] = defaultdict(set)
     for earlier, later, path in _shared_paths(changes, weaves):
-        found[earlier, later].add(Cause(printable(path)))
+        found[earlier, later].add(TouchedLines(printable(path)))
     for weave, path in {weave: path for (_, path), weave in weaves.items()}.items():
         for first, second in set(weave.close_pairs()):
             found[first.commit, second.commit].add(
-                Cause(printable(path), (second.numbers[0], second.numbers[-1]))
+                TouchedLines(printable(path), (second.numbers[0], second.numbers[-1]))
             )
     return {edge: sorted(found[edge]) for edge in found}
 

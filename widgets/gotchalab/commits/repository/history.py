@@ -10,7 +10,7 @@ from gotchalab.commits.graph import Graph, members
 from gotchalab.commits.history import MOST_COMMITS, History
 from gotchalab.commits.naming import Commit
 from gotchalab.commits.repository import replaying, tasks
-from gotchalab.commits.repository.causes import Cause, causes
+from gotchalab.commits.repository.causes import TouchedLines, causes
 from gotchalab.commits.repository.reading import Repository
 from gotchalab.commits.repository.weave import weaves
 from gotchalab.words import clipped, listed
@@ -26,7 +26,7 @@ class GitHistory(History):
         self,
         repository: Repository,
         parents: dict[Commit, list[str]],
-        edges: Mapping[tuple[Commit, Commit], Sequence[Cause]],
+        edges: Mapping[tuple[Commit, Commit], Sequence[TouchedLines]],
     ) -> None:
         super().__init__(parents, edges)
         self._repository, self._parents, self._real_order = repository, parents, self.nodes

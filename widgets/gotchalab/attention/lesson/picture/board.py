@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from gotchalab.attention.lesson.recordings import BOARD, SWITCHES, Outcome
+from gotchalab.attention.lesson.recordings import BOARD, SWITCHES, PathTaken
 from gotchalab.scene import Box, Disc, Frame, Line, Shape, Story, Text, Wire
 from gotchalab.scene.palette import Role
 from gotchalab.words import clipped, code, format_bytes
@@ -29,7 +29,7 @@ def action(switch: str, choice: str) -> str:
     return f"{switch}: {choice}"
 
 
-def story(setting: dict[str, str], outcome: Outcome, origin: str, remark: str = "") -> Story:
+def story(setting: dict[str, str], outcome: PathTaken, origin: str, remark: str = "") -> Story:
     reason = (
         f"No fast path, says torch: {code(clipped(outcome.reason.rstrip('.'), 72))}."
         if outcome.reason
@@ -63,7 +63,7 @@ def _switches(setting: dict[str, str]) -> Iterator[Shape]:
             )
 
 
-def _paths(outcome: Outcome) -> Iterator[Shape]:
+def _paths(outcome: PathTaken) -> Iterator[Shape]:
     start = (_FOLD + 18, 120.0)
     yield Text("path", _FOLD + 12, 10, "The path it takes", bold=True)
     yield Disc("start", *start, 6, "current", "solid")
@@ -77,7 +77,7 @@ def _paths(outcome: Outcome) -> Iterator[Shape]:
             yield Wire("route", (start, (x, y)), role)
 
 
-def _peak(outcome: Outcome) -> Iterator[Shape]:
+def _peak(outcome: PathTaken) -> Iterator[Shape]:
     left, top, matrices = _FOLD + 12, 254, outcome.peak_bytes / MATRIX
     unit = (_WIDTH - left - 8) / _MOST_MATRICES
     words = f"Peak: {format_bytes(outcome.peak_bytes)}, the size of {matrices:.2f} score matrices"
@@ -90,5 +90,5 @@ def _peak(outcome: Outcome) -> Iterator[Shape]:
         yield Text(f"count{count}", x, top + 47, str(count), "quiet", 12, anchor="middle")
 
 
-def _role(outcome: Outcome) -> Role:
+def _role(outcome: PathTaken) -> Role:
     return "good" if outcome.path == "flash" else "danger"

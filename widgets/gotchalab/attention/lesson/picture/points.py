@@ -5,7 +5,7 @@ from functools import partial
 from gotchalab.attention import formulas
 from gotchalab.attention.lesson import recordings
 from gotchalab.attention.lesson.picture import chart
-from gotchalab.attention.lesson.sweeping import Sweep, predicted
+from gotchalab.attention.lesson.sweeping import Peaks, predicted
 from gotchalab.scene import Disc, Frame, Shape, Story, Text
 from gotchalab.scene.axes import byte_ticks, count_ticks
 from gotchalab.words import format_bytes
@@ -13,7 +13,7 @@ from gotchalab.words import format_bytes
 _TOLERANCE = 0.01
 
 
-def story(own: Sweep) -> Story:
+def story(own: Peaks) -> Story:
     recorded = {path: recordings.sweep(path) for path in formulas.PATHS}
     top = max([*recorded["fast"], *own.peaks])
     runs = [("recorded", n, {path: recorded[path][n] for path in recorded}) for n in recorded["fast"]]
@@ -57,7 +57,7 @@ def story(own: Sweep) -> Story:
     )
 
 
-def _verdict(own: Sweep) -> str:
+def _verdict(own: Peaks) -> str:
     if not own.peaks:
         return "The rings are recorded profiler runs. Nothing was measured here."
     for tokens, peaks in own.peaks.items():

@@ -1,6 +1,6 @@
 """What both pictures share: each part's colour, and a table of the parts as bars."""
 
-from gotchalab.budget.job import PARTS, Moment
+from gotchalab.budget.job import PARTS, Usage
 from gotchalab.scene import Box, Shape, Text
 from gotchalab.scene.layout import align, below, beside
 from gotchalab.scene.palette import Role
@@ -18,7 +18,7 @@ ROLES: dict[str, Role] = {
 _BAR = 236
 
 
-def table(title: Text, moment: Moment, most: int) -> list[Shape]:
+def table(title: Text, moment: Usage, most: int) -> list[Shape]:
     """A bar for each part below the title, in the order of a stack. A full bar is `most` bytes."""
     shapes: list[Shape] = [title]
     for part, role in reversed(ROLES.items()):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from gotchalab.budget.job import Moment
+from gotchalab.budget.job import Usage
 from gotchalab.budget.lesson import recordings
 from gotchalab.budget.lesson.picture import parts
 from gotchalab.scene import Box, Frame, Shape, Story, Text
@@ -21,13 +21,13 @@ def story() -> Story:
 def _frames() -> Iterator[Frame]:
     second = recordings.step()
     # The first step differs only in that the optimizer has no state until its turn comes.
-    first = [Moment(one.phase, one.parts | {"optimizer": 0}) for one in second[:-1]] + second[-1:]
+    first = [Usage(one.phase, one.parts | {"optimizer": 0}) for one in second[:-1]] + second[-1:]
     both = first + second
     peaks = [max(step, key=lambda moment: moment.total) for step in (first, second)]
     axes = Axes(parts.FOLD + 62, 30, parts.WIDTH - parts.FOLD - 72, _HEIGHT - 74, len(both), peaks[1].total)
     most = max(size for moment in both for size in moment.parts.values())
 
-    def frame(caption: str, count: int, now: Moment | None = None, key: bool = False) -> Frame:
+    def frame(caption: str, count: int, now: Usage | None = None, key: bool = False) -> Frame:
         now = now or both[count - 1]
         title = Text("held", 4, 10, f"Held now: {format_bytes(now.total)}", bold=True)
         chart = [
@@ -50,7 +50,7 @@ def _frames() -> Iterator[Frame]:
     yield frame("Every later step looks like step 2.", len(both))
 
 
-def _caption(moment: Moment, is_peak: bool) -> str:
+def _caption(moment: Usage, is_peak: bool) -> str:
     if is_peak:
         return "The loss works on a score for every word of the vocabulary, at every token. This step peaks here."
     if moment.phase == "forward":
@@ -64,7 +64,7 @@ def _caption(moment: Moment, is_peak: bool) -> str:
     return "Backward, from the last layer to the first. Each layer frees its activations, and leaves its gradients."
 
 
-def _columns(axes: Axes, moments: Sequence[Moment]) -> Iterator[Shape]:
+def _columns(axes: Axes, moments: Sequence[Usage]) -> Iterator[Shape]:
     for i, moment in enumerate(moments):
         under = 0
         for part, role in parts.ROLES.items():
