@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from browser.driving import press, question, running
+from browser.driving import press
 from gotchalab.player import assets
 
 MODULES = {
@@ -49,19 +49,19 @@ STALL = """{
   const timeout = AbortSignal.timeout.bind(AbortSignal);
   AbortSignal.timeout = (ms) => {
     const signal = timeout(ms);
+    if (!new Error().stack.includes("anywidget")) return signal;
     for (window.until ??= performance.now() + 2500; performance.now() < window.until; );
     return signal;
   };
 }"""
 
 
-def test_a_served_page_that_stalls_as_its_widgets_load_still_answers(page, tmp_path):
+def test_a_page_that_stalls_as_its_first_widget_loads_still_answers(page, open_lesson):
     page.add_init_script(STALL)
-    with running(["serve"], tmp_path) as server:
-        page.goto(f"{server.url}/voila/render/extras/tensor_span.ipynb")
-        press(question(page, "A toy kernel"), "Skip")
-        expect(question(page, "A toy kernel")).to_contain_text("Skipped.")
-        page.goto("about:blank")
+    open_lesson("extras/fine_tune_cost.ipynb")
+    first = page.locator(".gl-question").first
+    press(first, "Skip")
+    expect(first).to_contain_text("Skipped.")
 
 
 def test_a_page_from_a_file_has_run_its_modules_once_it_has_loaded(page, entry):

@@ -1,7 +1,10 @@
 """JupyterLab on a learner's copies."""
 
+import atexit
 import importlib.util
 import os
+import shutil
+import tempfile
 from pathlib import Path
 
 from gotchalab import shipped
@@ -43,8 +46,23 @@ def _prepared(folder: Path) -> list[str]:
         f"--ServerApp.root_dir={folder.resolve()}",
         f"--LabApp.default_url={_START}",
         f"--LabApp.app_settings_dir={SETTINGS}",
+        f"--LabApp.templates_dir={_templates()}",
         # Its own layout, so that tabs from other projects are not reopened here, where they do not exist.
         f"--LabApp.workspaces_dir={folder.resolve() / '.workspaces'}",
         f"--ContentsManager.pre_save_hook={copies.__name__}.{copies.drop_widgets.__name__}",
         *(["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []),
     ]
+
+
+def _templates() -> Path:
+    """Copy JupyterLab's pages to a temporary folder, with a script that must run before the first widget."""
+    from jupyterlab.commands import get_app_dir
+
+    from gotchalab.player.assets import PATIENCE
+
+    folder = Path(tempfile.mkdtemp(prefix="gotchalab-lab-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    for page in Path(get_app_dir(), "static").glob("*.html"):
+        text = page.read_text("utf-8").replace("</head>", f"<script>{PATIENCE}</script></head>", 1)
+        (folder / page.name).write_text(text, "utf-8")
+    return folder
