@@ -133,6 +133,7 @@ def take_the_lesson(page, front):
     page.goto("about:blank")
 
 
+@pytest.mark.slow
 def test_both_kinds_of_page_show_it(kit, page, tmp_path):
     kit.python("-m", "gotchalab", "export", "site")
     take_the_lesson(page, (kit.folder / "site/index.html").as_uri())

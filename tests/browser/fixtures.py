@@ -41,7 +41,7 @@ def page(chromium):
     assert found == [], found
 
 
-@pytest.fixture(params=["lab", "serve"])
+@pytest.fixture(params=[pytest.param("lab", marks=pytest.mark.slow), "serve"])
 def open_lesson(request, page, tmp_path):
     """Opens a notebook with every cell run, in JupyterLab and as a page. Returns whether it is JupyterLab."""
     in_lab = request.param == "lab"

@@ -72,6 +72,7 @@ def test_lesson_01_and_reopening_it_the_next_day(page, start_lab, tmp_path):
         page.goto("about:blank")
 
 
+@pytest.mark.slow
 def test_lesson_02(page, start_lab):
     pytest.importorskip("torch")
     check = "\nlesson.port_to_sdpa.check(attend)"
@@ -89,6 +90,7 @@ def test_lesson_02(page, start_lab):
         page.goto("about:blank")
 
 
+@pytest.mark.slow
 def test_lesson_03(page, start_lab):
     with start_lab() as server:
         open_in_lab(page, server, lesson03.NAME)
@@ -101,6 +103,7 @@ def test_lesson_03(page, start_lab):
         page.goto("about:blank")
 
 
+@pytest.mark.slow
 def test_lesson_04(page, start_lab):
     with start_lab() as server:
         open_in_lab(page, server, lesson04.NAME)

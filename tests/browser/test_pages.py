@@ -54,6 +54,7 @@ def answer_everything_by_keyboard(page):
 
 
 @pytest.mark.parametrize("name", NAMES)
+@pytest.mark.slow
 def test_a_lesson_by_keyboard_and_with_axe_in_both_themes(page, address, name):
     for theme, width in (("light", 1280), ("dark", 400)):
         page.emulate_media(color_scheme=theme)
@@ -161,6 +162,7 @@ def test_the_front_page_and_a_link_to_a_step(page, address):
 
 
 @pytest.mark.parametrize("name", NAMES)
+@pytest.mark.slow
 def test_a_static_page_is_small_and_has_no_dead_control(page, site, name):
     assert (site / f"{name}.html").stat().st_size < 2_000_000
     open_page(page, (site / f"{name}.html").as_uri())

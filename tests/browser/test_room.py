@@ -27,6 +27,7 @@ from gotchalab import shipped
 
 
 @pytest.mark.parametrize("is_culled_first", [False, True])
+@pytest.mark.slow
 def test_a_full_room_a_dead_kernel_and_ctrl_c(page, tmp_path, is_culled_first):
     with running(["serve", "--visitors", "1", "--preheat", "4"], tmp_path) as server:
         wait_until(lambda: "Preheated for 1 " in (tmp_path / "server.log").read_text())
@@ -108,6 +109,7 @@ def test_a_visitor_cannot_run_code_read_files_or_pass_a_limit(page, tmp_path):
         page.goto("about:blank")
 
 
+@pytest.mark.slow
 def test_under_plain_voila_no_box_takes_code_or_a_path(chromium, tmp_path):
     with (
         running([shipped.NOTEBOOKS], tmp_path, module="voila") as server,

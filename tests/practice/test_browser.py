@@ -2,6 +2,7 @@
 
 from random import Random
 
+import pytest
 from playwright.sync_api import expect
 
 from browser.driving import (
@@ -54,6 +55,7 @@ def test_a_page_reads_and_writes_a_typed_number_as_python_does(page):
     assert dict(zip(cases, on_a_page, strict=True)) == dict(zip(cases, in_python, strict=True))
 
 
+@pytest.mark.slow
 def test_a_solution_outlives_an_unsaved_notebook_and_an_open_lesson_follows_a_reset(page, tmp_path):
     exercise, check = lesson.fix_download, "\nlesson.fix_download.check(download)"
     with running(["lab", tmp_path / "mine"], tmp_path, **{SWITCH: ""}) as server:

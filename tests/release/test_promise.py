@@ -87,6 +87,7 @@ def test_the_manuals_examples_still_run(path):
 
 
 @pytest.mark.parametrize("name", shipped.notebooks(RELEASE / "copies"), ids=str)
+@pytest.mark.slow
 def test_a_learners_copy_still_runs(name, tmp_path):
     notebook = read(RELEASE / "copies" / name)
     if uses_torch(notebook) and not HAS_TORCH:
